@@ -1,0 +1,1 @@
+"""The API, dashboard, store, importers and command line."""

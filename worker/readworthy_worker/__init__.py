@@ -1,0 +1,1 @@
+"""Text to features to scores. No Flask and no database."""
