@@ -1,0 +1,3 @@
+from readworthy_server.cli import main
+
+main(prog_name="readworthy")
