@@ -1,0 +1,1 @@
+"""Retraining jobs, and which model version serves each site."""
