@@ -1,0 +1,84 @@
+"""Split a chunk (text between spaces) into tokens. Repeats are possessive or bounded, so time is linear."""
+
+import html
+import re
+from enum import IntEnum
+
+from readworthy_worker.text.structure import BREAK, CODE
+
+MAX_TOKEN_LENGTH = 40
+
+
+class Kind(IntEnum):
+    WORD = 0
+    NUMBER = 1
+    LINK = 2
+    CODE = 3
+    STOP = 4
+    QUESTION = 5
+    EXCLAMATION = 6
+    BREAK = 7
+    OTHER = 8
+
+
+# Zero-width marks, soft hyphens and lone surrogates would hide a word from the lexicon, or cannot be encoded.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufe0f\ufeff]")
+_PLAIN_PUNCTUATION = str.maketrans(
+    {"’": "'", "‘": "'", "´": "'", "`": "'", "“": '"', "”": '"', "…": "...", "。": ".", "？": "?", "！": "!"}
+)
+_LINK_TAIL = r"""(?:[.,;:!?'*]*+(?:[^\s<>()\[\]".,;:!?'*]++|\([^\s()]*+\)))*+"""
+_TOKEN = re.compile(
+    rf"""
+      (?P<link> (?:(?i:https?://)(?:www\.)?+|www\.) (?P<host>[\w-]++(?:\.[\w-]++)*+) {_LINK_TAIL} )
+    | (?P<site> (?<![\w.@-]) (?P<domain>(?:[a-zA-Z0-9-]++\.){{1,4}}(?:com|org|net|edu|gov|io|co\.uk)) (?![\w@-])
+                (?:/{_LINK_TAIL})?+ )
+    | (?P<number> \d++(?:[.,:/]\d++)*+ (?:st|nd|rd|th|s|[kKmM])?+ (?![^\W_]) )
+    | (?P<word> (?:[A-Za-z]\.){{2,}}+ (?![^\W_])
+              | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Ph\.D|vs|etc|cf|approx)\.(?!\.)
+              | [^\W_]++ (?:['&-][^\W_]++)*+ )
+    | (?P<ending> [.?!]++ )
+    | (?P<face> [:;]-?[()DPp](?!\w) )
+    | (?P<mark> [\s\S] ) (?P=mark)*+
+    """,
+    re.VERBOSE,
+)
+_MARKERS = {BREAK: ("<break>", Kind.BREAK), CODE: ("<code>", Kind.CODE)}
+_EMPHASIS = "*_\\~^"
+
+
+def split(chunk: str) -> list[tuple[str, Kind]]:
+    """Each token's text and kind. A link's text is its host, and a run of one mark counts once."""
+    if chunk.isalpha():
+        return [(chunk[:MAX_TOKEN_LENGTH], Kind.WORD)]
+    if chunk in _MARKERS:
+        return [_MARKERS[chunk]]
+    if "&" in chunk and ";" in chunk and len(chunk) < 1000:  # `unescape` raises on thousands of digits
+        chunk = html.unescape(chunk)
+    if not (chunk.isascii() and chunk.isprintable()):
+        chunk = _INVISIBLE.sub("", chunk).translate(_PLAIN_PUNCTUATION)
+
+    tokens = []
+    for token in _TOKEN.finditer(chunk):
+        match token.lastgroup:
+            case "word":
+                tokens.append((token[0][:MAX_TOKEN_LENGTH], Kind.WORD))
+            case "ending":
+                tokens.append(_ending(token[0]))
+            case "mark":
+                if token["mark"] not in _EMPHASIS and not token["mark"].isspace():
+                    tokens.append((token["mark"], Kind.OTHER))
+            case "number":
+                tokens.append((token[0][:MAX_TOKEN_LENGTH], Kind.NUMBER))
+            case "face":
+                tokens.append((token[0], Kind.OTHER))
+            case _:
+                tokens.append(((token["host"] or token["domain"]).lower()[-MAX_TOKEN_LENGTH:], Kind.LINK))
+    return tokens
+
+
+def _ending(marks: str) -> tuple[str, Kind]:
+    if "?" in marks:
+        return "?", Kind.QUESTION
+    if "!" in marks:
+        return "!", Kind.EXCLAMATION
+    return "." if marks == "." else "...", Kind.STOP
