@@ -200,3 +200,20 @@ def create_operations(db: Database) -> None:
         create table workers (name text primary key, role text not null, seen_at real not null);
         create table counters (name text primary key, value integer not null);
     """)
+
+
+@migrations()
+def create_reports(db: Database) -> None:
+    db.executescript("""
+        create table reports (  -- the dashboard's whole-corpus results; they quote comments, so deletion clears them
+            task text not null,
+            site text not null,  -- empty for all sites
+            created_at real not null,
+            stamp text not null,  -- the state of the data that it was made from
+            body blob not null,  -- JSON
+            primary key (task, site)
+        );
+        create index threads_by_site on threads (site);
+        create index paired_readers on readers (id) where role != 'imported';
+        create index unsettled_questions on questions (thread, closed) where outcome is null and not annulled;
+    """)
