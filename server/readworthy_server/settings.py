@@ -59,6 +59,10 @@ class Settings(BaseSettings):
         return self.home / "models"
 
     @property
+    def reports_folder(self) -> Path:
+        return self.home / "reports"
+
+    @property
     def url(self) -> str:
         """Where a browser finds the server."""
         if self.public_url:

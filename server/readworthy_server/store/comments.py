@@ -29,7 +29,8 @@ def save_thread(db: Database, thread: Thread, url: str | None) -> int:
     [(row,)] = db.execute(
         """insert into threads (site, thread_id, url, title, text, time, seen_at) values (?, ?, ?, ?, ?, ?, ?)
         on conflict do update set seen_at = excluded.seen_at, url = coalesce(url, excluded.url),
-            title = coalesce(title, excluded.title), text = coalesce(text, excluded.text), time = coalesce(time, excluded.time)
+            title = coalesce(title, excluded.title), text = coalesce(text, excluded.text),
+            time = coalesce(time, excluded.time)
         returning id""",
         [thread.site, thread.thread_id, url, thread.title or None, thread.text or None, thread.time, time.time()],
     )
@@ -65,7 +66,8 @@ def pool_comments(db: Database, thread: int, comments: Sequence[Comment]) -> dic
 
     last = db.execute("select coalesce(max(id), 0) from comments").fetchone()[0]
     db.conn.executemany(
-        "insert into comments (thread, comment_id, text_hash, parent_id, author, by_op, time, text) values (?, ?, ?, ?, ?, ?, ?, ?)",
+        """insert into comments (thread, comment_id, text_hash, parent_id, author, by_op, time, text)
+        values (?, ?, ?, ?, ?, ?, ?, ?)""",
         new,
     )
     rows.update(db.execute("select comment_id, id from comments where id > ?", [last]))

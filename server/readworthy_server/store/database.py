@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Self
@@ -14,6 +15,7 @@ from readworthy_server.settings import Settings
 from readworthy_server.store.migrations import migrations
 
 _STORAGE_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+_POLL_SECONDS = 0.002
 _BUSY = "the database is busy with a long write, such as an import; try again shortly"
 
 
@@ -30,6 +32,7 @@ class Store:
         self.patience = patience
         self._local = threading.local()
         self._turn = threading.Lock()
+        self._blocked_until = 0.0
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Commits checkpoint the log, and SQLite before 3.51.3 can corrupt a log that is written and checkpointed at
         # once. A lock around every write, across processes, rules that out.
@@ -89,14 +92,19 @@ class Store:
     @contextmanager
     def exclusive(self) -> Iterator[Database]:
         """The write lock without a transaction, for statements that cannot run inside one."""
+        deadline = time.monotonic() + self.patience
         with ExitStack() as held:
             if not self._turn.acquire(timeout=self.patience):
                 raise UnavailableError(_BUSY)
             held.callback(self._turn.release)
             try:
-                held.enter_context(self._file_lock.acquire(timeout=self.patience, poll_interval=0.002))
+                # Once one write has waited in vain, those queued behind it are refused at once.
+                wait = 0 if time.monotonic() < self._blocked_until else max(0, deadline - time.monotonic())
+                held.enter_context(self._file_lock.acquire(timeout=wait, poll_interval=_POLL_SECONDS))
+                self._blocked_until = 0.0
                 yield self.db
             except Timeout:
+                self._blocked_until = time.monotonic() + 1
                 raise UnavailableError(_BUSY) from None
             except sqlite3.OperationalError as error:
                 cause = error.sqlite_errorcode & 0xFF
@@ -107,6 +115,10 @@ class Store:
                         f"nothing was saved ({error}); check the server's free disk space"
                     ) from error
                 raise
+
+    def let_others_write(self) -> None:
+        """Call between the transactions of a long job: other processes poll for the lock, and need a gap."""
+        time.sleep(5 * _POLL_SECONDS)
 
     def _migrate(self) -> None:
         if migrations.pending(self.db):

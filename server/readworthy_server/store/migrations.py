@@ -72,13 +72,13 @@ def create_threads(db: Database) -> None:
             thread integer not null references threads on delete cascade,
             size integer not null,
             seen_at real not null,
-            due_at real,  -- when to send it to a scorer; null once scored
-            attempts integer not null default 0,
-            model text
+            queued_at real,  -- null once scored
+            wanted_model text not null,
+            model text  -- the version that gave the scores: the starter, if the wanted one was damaged
         );
         create index snapshots_by_thread on snapshots (thread);
         create index snapshots_by_age on snapshots (seen_at);
-        create index pending_snapshots on snapshots (due_at) where due_at is not null;
+        create index pending_snapshots on snapshots (queued_at) where queued_at is not null;
         create table snapshot_members (
             snapshot integer primary key references snapshots on delete cascade,
             members blob not null  -- JSON: the site's comment id to the comment's row

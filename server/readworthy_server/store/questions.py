@@ -60,6 +60,11 @@ def get_question(db: Database, thread: int) -> Question:
     return question
 
 
+def list_questions(db: Database, after: int, limit: int) -> list[Question]:
+    rows = db.execute("select thread from questions where thread > ? order by thread limit ?", [after, limit])
+    return [get_question(db, thread) for (thread,) in rows.fetchall()]
+
+
 def attach(
     db: Database,
     thread: int,

@@ -80,6 +80,10 @@ def is_signed_in(db: Database, session: str) -> bool:
     return db.execute(query, [digest(session), time.time()]).fetchone() is not None
 
 
+def anyone_signed_in(db: Database) -> bool:
+    return db["passes"].count_where("kind = 'session' and expires_at > ?", [time.time()]) > 0
+
+
 def sign_out(db: Database, session: str) -> None:
     _spend(db, "session", session)
 

@@ -1,0 +1,119 @@
+"""What replies hold."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, RootModel
+
+from readworthy_server.api.fields import moment
+from readworthy_server.labels import Record
+from readworthy_server.queueing.health import Health
+from readworthy_server.store.questions import Question, State
+from readworthy_worker.records import Observed, Score
+
+
+@dataclass(slots=True)
+class ScoreOut(Score):
+    """Predicted scores, with what was observed kept apart. Null means that there is not enough evidence yet."""
+
+    observed: Observed | None = None
+    my_rating: int | None = None
+
+
+class QuestionOut(BaseModel):
+    id: int
+    title: str
+    text: str | None
+    options: list[str] | None
+    closes: datetime | None
+    state: State
+    outcome: list[float] | None
+    my_forecast: list[float] | None
+
+    @classmethod
+    def of(cls, question: Question, my_forecast: list[float] | None = None) -> "QuestionOut":
+        return cls(
+            id=question.id,
+            title=question.title,
+            text=question.text,
+            options=question.options,
+            closes=moment(question.closes),
+            state=question.state,
+            outcome=question.outcome,
+            my_forecast=my_forecast,
+        )
+
+
+class QuestionsOut(BaseModel):
+    questions: list[QuestionOut]
+
+
+class ThreadOut(BaseModel):
+    thread: str = Field(description="The key of this snapshot, valid for this token alone.")
+    pending: int = Field(description="Comments that wait for their scores.")
+    retry_ms: int | None = Field(description="While some are pending, when to ask again.")
+    problem: str | None = Field(description="Why scoring has stalled, if it has.")
+    model: str | None
+    question: QuestionOut | None
+    scores: list[ScoreOut]
+
+
+class TipOut(BaseModel):
+    tip: int | None = Field(description="Null when no comment is left.")
+    comment_id: str | None = None
+    chance: float | None = None
+    remaining: int = 0
+
+
+class EventResult(BaseModel):
+    id: str
+    status: Literal["applied", "duplicate", "rejected"]
+    message: str | None = None
+
+
+class EventsOut(BaseModel):
+    results: list[EventResult]
+
+
+class PairingOut(BaseModel):
+    token: str
+    notice: str
+
+
+class ReaderOut(BaseModel):
+    name: str
+    role: str
+    notice: str
+
+
+class InvitationOut(BaseModel):
+    code: str
+
+
+class JobOut(BaseModel):
+    id: int
+    state: Literal["waiting", "running", "done", "failed"]
+    stage: str
+    progress: float
+    created_at: datetime
+    finished_at: datetime | None
+    report: Any = Field(description="By site, what was compared for each score and why it was or was not promoted.")
+    error: str | None
+
+
+class StatusOut(BaseModel):
+    ok: bool
+    problem: str | None
+
+
+class HealthOut(RootModel[Health]):
+    pass
+
+
+class RecordOut(RootModel[Record]):
+    pass
+
+
+class PersonalDataOut(RootModel[dict[str, list[dict[str, Any]]]]):
+    pass

@@ -1,0 +1,1 @@
+"""Looking after stored data: retention, deletion, backup and a reader's own copy."""

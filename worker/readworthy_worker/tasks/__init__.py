@@ -1,0 +1,1 @@
+"""Scoring as Celery tasks."""

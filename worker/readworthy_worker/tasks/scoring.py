@@ -1,0 +1,44 @@
+"""The scoring task: a page in, its scores out. It holds no state and never opens the database."""
+
+import logging
+
+import msgspec
+from celery import Celery
+
+from readworthy_worker.model_files import ModelFileError
+from readworthy_worker.records import STARTER_VERSION, Comment, Score, Thread
+from readworthy_worker.tasks.broker import RECORD, SCORE, send
+from readworthy_worker.tasks.model_source import ModelSource
+from readworthy_worker.tasks.quarantine import cpu_limit, score_around_poison
+
+log = logging.getLogger(__name__)
+
+
+def register_scoring(app: Celery, models: ModelSource) -> None:
+    # Load everything now, so that a worker which reports for duty is ready.
+    models.load(STARTER_VERSION).score([Thread([Comment("1", "Reading this first loads the word tables.")])])
+
+    @app.task(name=SCORE, shared=False)
+    def score(snapshot: int, wanted: str, page: str, repeated: bool) -> None:
+        try:
+            model = models.load(wanted)
+        except ModelFileError as error:
+            log.error("%s", error)
+            if not repeated:
+                return  # a sound copy may arrive before the page is sent again
+            model = models.load(STARTER_VERSION)
+
+        def score_thread(thread: Thread) -> list[Score]:
+            return model.score([thread])[0]
+
+        thread = msgspec.json.decode(page, type=Thread)
+        scores = None
+        if not repeated:  # a repeated page may be what killed the last worker
+            try:
+                with cpu_limit(thread):
+                    scores = score_thread(thread)
+            except Exception:
+                log.exception("Scoring snapshot %s failed; looking for the comment at fault.", snapshot)
+        if scores is None:
+            scores = score_around_poison(score_thread, thread)
+        send(app, RECORD, snapshot, wanted, model.version, msgspec.json.encode(scores).decode())
