@@ -29,6 +29,11 @@ class Tokens:
         starts = self.starts[first : end + 1]
         return Tokens(self.words, self.ids[starts[0] : starts[-1]], starts - starts[0])
 
+    def keep(self, kept: Bools) -> "Tokens":
+        """The same rows with only the flagged tokens."""
+        places = np.flatnonzero(kept)
+        return Tokens(self.words, self.ids[places], np.searchsorted(places, self.starts))
+
     def texts(self, row: int) -> list[str]:
         return [self.words.text[number] for number in self.ids[self.starts[row] : self.starts[row + 1]].tolist()]
 
