@@ -105,6 +105,12 @@ def create_evidence(db: Database) -> None:
             primary key (comment, reader)
         ) without rowid;
         create index vote_reports_by_reader on vote_reports (reader);
+        create table witnesses (  -- the comments on the page where a reader rated or forecast
+            comment integer not null references comments on delete cascade,
+            reader integer not null references readers on delete cascade,
+            primary key (comment, reader)
+        ) without rowid;
+        create index witnesses_by_reader on witnesses (reader);
         create table questions (
             thread integer primary key references threads on delete cascade,
             title text not null,
