@@ -1,0 +1,70 @@
+"""Influence and benefit: what became of the forecasts of those who read a comment."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from readworthy_server.labels.activity import load_activity
+from readworthy_server.labels.proxy import credit_windows
+from readworthy_server.labels.updates import Exposure, Ledger, credit_readings
+
+
+@dataclass(slots=True)
+class Effect:
+    """Weighted totals for one comment."""
+
+    readers: int = 0
+    unmoved: float = 0.0  # readers with no update credited to it
+    moved: float = 0.0  # updates credited to it; one shared among four comments counts a quarter
+    judged: float = 0.0  # those of them with an outcome
+    improved: float = 0.0
+    proxy: bool = False
+
+    @property
+    def influence(self) -> float:
+        return self.moved / (self.moved + self.unmoved)
+
+    @property
+    def benefit(self) -> float | None:
+        return self.improved / self.judged if self.judged else None
+
+
+def question_ledger(db: Database, thread: int) -> Ledger:
+    """Every exposure and update on a thread's question; empty when it has none."""
+    if not (activity := load_activity(db, thread)):
+        return Ledger(None)
+    ledger = Ledger(activity.outcome)
+    history = [forecast for forecast in activity.forecasts if forecast.imported]
+    if history and not _has_imported_readings(db, thread):
+        credit_readings(ledger, activity, [forecast for forecast in activity.forecasts if not forecast.imported])
+        credit_windows(ledger, db, activity.question, history)
+    else:
+        credit_readings(ledger, activity, activity.forecasts)
+    return ledger
+
+
+def effects(exposures: Iterable[Exposure], weigh: Callable[[Exposure], float] = lambda _: 1.0) -> dict[int, Effect]:
+    """By comment row."""
+    totals: defaultdict[int, Effect] = defaultdict(Effect)
+    for exposure in exposures:
+        effect, weight = totals[exposure.comment], weigh(exposure)
+        effect.readers += 1
+        effect.proxy |= exposure.proxy
+        if not exposure.updates:
+            effect.unmoved += weight
+            continue
+        credit = weight * exposure.credit
+        effect.moved += credit
+        if exposure.updates[0].change is not None:
+            shares = [(update.credits[exposure.comment], update.improved) for update in exposure.updates]
+            effect.judged += credit
+            effect.improved += credit * sum(share for share, better in shares if better) / sum(s for s, _ in shares)
+    return totals
+
+
+def _has_imported_readings(db: Database, thread: int) -> bool:
+    query = """select 1 from comments cross join readings on readings.comment = comments.id
+        join readers on readers.id = readings.reader where thread = ? and role = 'imported'"""
+    return db.execute(query, [thread]).fetchone() is not None

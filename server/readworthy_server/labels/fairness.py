@@ -1,0 +1,37 @@
+"""The cap on any one reader's weight."""
+
+import math
+from collections.abc import Mapping
+from statistics import median_low
+
+from sqlite_utils import Database
+
+TIMES_TYPICAL = 2
+SHARE_OF_THE_REST = 0.02
+EVIDENCE_TABLES = ("ratings", "forecasts", "vote_reports")
+
+
+def active_readers(db: Database) -> set[int]:
+    """The server's own readers who have given any evidence and are not banned."""
+    gave = " or ".join(f"exists (select 1 from {table} where reader = readers.id)" for table in EVIDENCE_TABLES)
+    query = f"select id from readers where role != 'imported' and banned_at is null and ({gave})"
+    return {reader for (reader,) in db.execute(query)}
+
+
+def cap(given: Mapping[int, int], community: set[int], allowance: int) -> float:
+    """How many observations of one kind a reader's may be worth in all, given how many each reader gave.
+
+    The readers split `allowance` equally, so that a small circle is hardly capped. Beyond that the cap follows what
+    the others give, which the busiest reader cannot raise. A lone reader has no cap.
+    """
+    size = len(community | given.keys())
+    if size <= 1:
+        return math.inf
+    others = sorted(given.values())[:-1] or [0]
+    return max(allowance / size, TIMES_TYPICAL * median_low(others), SHARE_OF_THE_REST * sum(others))
+
+
+def reader_weights(given: Mapping[int, int], community: set[int], allowance: int) -> dict[int, float]:
+    """What each of a reader's observations weighs: 1, or less for a reader past the cap."""
+    limit = cap(given, community, allowance)
+    return {reader: min(1.0, limit / count) for reader, count in given.items()}

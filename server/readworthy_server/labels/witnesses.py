@@ -1,0 +1,48 @@
+"""Who vouches for each stored comment, so that comments which one reader invents stay out of others' threads."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+
+def note_page(db: Database, reader: int, thread: int, rows: Iterable[int]) -> None:
+    """Remember the comments among which a reader rated or forecast, for as long as that evidence stands."""
+    values = {"reader": reader, "thread": thread}
+    gave_evidence = db.execute(
+        """select 1 from forecasts where reader = :reader and thread = :thread union all
+        select 1 from comments cross join ratings on comment = comments.id where thread = :thread and reader = :reader""",
+        values,
+    ).fetchone()
+    if gave_evidence:
+        db.conn.executemany("insert or ignore into witnesses values (?, ?)", [(row, reader) for row in rows])
+    else:
+        query = "delete from witnesses where comment in (select id from comments where thread = :thread)"
+        db.execute(f"{query} and reader = :reader", values)
+
+
+def pages(db: Database, thread: int) -> list[set[int]]:
+    """For each reader with evidence on the thread, the comment rows that they vouch for."""
+    query = " union ".join(
+        f"""select reader, comment from comments cross join {table} on comment = comments.id
+        join readers on readers.id = reader where thread = :thread and banned_at is null and role != 'imported'"""
+        for table in ("witnesses", "vote_reports", "ratings", "readings")
+    )
+    seen: defaultdict[int, set[int]] = defaultdict(set)
+    for reader, row in db.execute(query, {"thread": thread}):
+        seen[reader].add(row)
+    return list(seen.values())
+
+
+def views(imported: set[int], seen: list[set[int]]) -> list[tuple[set[int], set[int]]]:
+    """The threads to make of one stored thread: each as its comment rows, and those of them that it labels.
+
+    The first holds the imported comments and those that two readers saw. A comment that only one reader saw is
+    labelled in a thread of its own, within that reader's page.
+    """
+    once: set[int] = set()
+    shared = set(imported)
+    for page in seen:
+        shared |= once & page
+        once |= page
+    return [(shared, shared)] + [(page, page - shared) for page in seen if page - shared]
