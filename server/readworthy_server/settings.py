@@ -59,10 +59,6 @@ class Settings(BaseSettings):
         return self.home / "models"
 
     @property
-    def reports_folder(self) -> Path:
-        return self.home / "reports"
-
-    @property
     def url(self) -> str:
         """Where a browser finds the server."""
         if self.public_url:

@@ -1,24 +1,15 @@
 """What replies hold."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, RootModel
 
 from readworthy_server.api.fields import moment
+from readworthy_server.badges import Badge
 from readworthy_server.labels import Record
 from readworthy_server.queueing.health import Health
 from readworthy_server.store.questions import Question, State
-from readworthy_worker.records import Observed, Score
-
-
-@dataclass(slots=True)
-class ScoreOut(Score):
-    """Predicted scores, with what was observed kept apart. Null means that there is not enough evidence yet."""
-
-    observed: Observed | None = None
-    my_rating: int | None = None
 
 
 class QuestionOut(BaseModel):
@@ -56,7 +47,7 @@ class ThreadOut(BaseModel):
     problem: str | None = Field(description="Why scoring has stalled, if it has.")
     model: str | None
     question: QuestionOut | None
-    scores: list[ScoreOut]
+    scores: list[Badge]
 
 
 class TipOut(BaseModel):

@@ -1,30 +1,25 @@
 """Sending a page, and getting its scores, question and tips."""
 
-from operator import attrgetter
-
 import msgspec
 from apiflask import APIBlueprint
 from flask import Response
 from sqlite_utils import Database
 
-from readworthy_server import labels
 from readworthy_server.api.auth import auth, charge_for, current_reader, current_token
 from readworthy_server.api.bodies import QuestionIn, ThreadIn, TipRequest
 from readworthy_server.api.context import current_store, wake_dispatcher
 from readworthy_server.api.fields import seconds
-from readworthy_server.api.replies import QuestionOut, ScoreOut, ThreadOut, TipOut
+from readworthy_server.api.replies import QuestionOut, ThreadOut, TipOut
+from readworthy_server.badges import badges_of
 from readworthy_server.identity import canonical_url
 from readworthy_server.queueing.health import scoring_problem
 from readworthy_server.store import questions, snapshots
-from readworthy_server.store.evidence import Visit
-from readworthy_worker.evidence import apply_evidence
-from readworthy_worker.records import Score
+from readworthy_server.store.evidence import Visit, own_forecast
 
 blueprint = APIBlueprint("threads", __name__, tag="Threads")
 
 COMMENTS_PER_MILLISECOND = 12
 _PENDING = {202: {"description": "Stored, and not scored yet", "content": {"application/json": {"schema": ThreadOut}}}}
-_score_fields = attrgetter(*Score.__match_args__)
 
 
 @blueprint.post("/threads")
@@ -60,7 +55,7 @@ def attach_question(key: str, asked: QuestionIn) -> QuestionOut:
     with current_store().write() as db:
         visit = open_visit(db, key)
         questions.attach(db, visit.thread, visit.reader, asked.title, asked.text, asked.options, seconds(asked.closes))
-        return QuestionOut.of(questions.get_question(db, visit.thread), visit.own_forecast())
+        return QuestionOut.of(questions.get_question(db, visit.thread), own_forecast(db, visit.reader, visit.thread))
 
 
 @blueprint.post("/threads/<key>/tips")
@@ -77,18 +72,14 @@ def draw_tip(key: str, wish: TipRequest) -> TipOut:
 
 
 def open_visit(db: Database, key: str) -> Visit:
-    return _visit(db, snapshots.find(db, current_token(), key))
-
-
-def _visit(db: Database, snapshot: snapshots.Snapshot) -> Visit:
+    snapshot = snapshots.find(db, current_token(), key)
     return Visit(db, current_reader().id, snapshot.thread, snapshots.members_of(db, snapshot.id))
 
 
 def _reply(key: str) -> Response:
-    store = current_store()
+    store, reader = current_store(), current_reader().id
     snapshot = snapshots.find_current(store, current_token(), key)
     with store.read() as db:
-        visit = _visit(db, snapshot)
         question = questions.find_question(db, snapshot.thread)
         reply = ThreadOut(
             thread=key,
@@ -96,12 +87,12 @@ def _reply(key: str) -> Response:
             retry_ms=None,
             problem=None,
             model=snapshot.model,
-            question=question and QuestionOut.of(question, visit.own_forecast()),
+            question=QuestionOut.of(question, own_forecast(db, reader, snapshot.thread)) if question else None,
             scores=[],
         )
         scores = []
         if snapshot.queued_at is None:
-            scores = _with_evidence(visit, snapshots.scores_of(db, snapshot.id))
+            scores = badges_of(db, snapshot, reader)
         else:
             reply.pending, reply.model = snapshot.size, None
             reply.problem = scoring_problem(db, store.settings)
@@ -110,15 +101,3 @@ def _reply(key: str) -> Response:
     # The scores skip pydantic: they were checked on their way in, and there may be thousands.
     body = msgspec.json.encode(reply.model_dump(mode="json") | {"scores": scores})
     return Response(body, 202 if reply.pending else 200, mimetype="application/json")
-
-
-def _with_evidence(visit: Visit, predicted: list[Score]) -> list[ScoreOut]:
-    observed, own = labels.observed(visit.db, visit.thread), visit.own_ratings()
-    scores = []
-    for score in predicted:
-        row = visit.members.get(score.id, 0)
-        seen = observed.get(row)
-        shown = ScoreOut(*_score_fields(apply_evidence(score, seen) if seen else score))
-        shown.observed, shown.my_rating = seen, own.get(row)
-        scores.append(shown)
-    return scores

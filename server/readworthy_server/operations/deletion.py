@@ -1,6 +1,5 @@
 """Deleting for good: SQLite overwrites the rows, and the log that still holds them is emptied."""
 
-import shutil
 import time
 from collections.abc import Sequence
 
@@ -64,8 +63,8 @@ def delete_threads(store: Store, query: str, parameters: Sequence[object]) -> in
 
 
 def _leave_no_trace(store: Store) -> None:
-    shutil.rmtree(store.settings.reports_folder, ignore_errors=True)  # saved reports quote comments
     with store.exclusive() as db:
+        db.execute("delete from reports")  # they quote comments and name authors
         # A long read, such as a retrain's, keeps the log alive; ordinary writes then overwrite it later.
         db.execute("pragma busy_timeout = 250")
         db.execute("pragma wal_checkpoint(truncate)").fetchall()

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -59,6 +60,18 @@ class Child:
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.communicate()
             self.process = None
+
+
+def end_with_parent() -> None:
+    """For a child whose standard input is a pipe that its parent holds open: that closes however the parent ends."""
+
+    def watch() -> None:
+        os.read(0, 1)
+        with suppress(ProcessLookupError):  # a child that leads a process group takes its own children along
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def supervise(children: Sequence[Child], each_turn: Callable[[], None] = lambda: None) -> None:

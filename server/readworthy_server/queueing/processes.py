@@ -3,7 +3,6 @@
 import gc
 import logging
 import os
-import signal
 import socket
 import sys
 import threading
@@ -11,6 +10,7 @@ import traceback
 from typing import Any
 
 from readworthy_server import limits
+from readworthy_server.queueing.children import end_with_parent
 from readworthy_server.settings import Settings, load_settings
 from readworthy_worker.tasks.broker import RECORDER, SCORER, TRAINER, create_celery
 from readworthy_worker.tasks.consumer import consume
@@ -37,12 +37,6 @@ def start_logging(role: str) -> None:
     handler.setFormatter(PrivateFormatter(f"%(asctime)s {role}: %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue of requests is ordinary
-
-
-def end_with_supervisor() -> None:
-    """The supervisor holds our standard input open, so it closes however the supervisor ends."""
-    os.read(0, 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def run_api(settings: Settings, listener: socket.socket) -> None:
@@ -87,7 +81,7 @@ def run_worker(settings: Settings, role: str) -> None:
 
 
 def main(role: str, descriptor: str = "") -> None:
-    threading.Thread(target=end_with_supervisor, daemon=True).start()
+    end_with_parent()
     start_logging(role)
     if role == API:
         run_api(load_settings(), socket.socket(fileno=int(descriptor)))

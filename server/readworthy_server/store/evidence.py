@@ -47,7 +47,11 @@ class Visit:
         """Kept only where it can show influence; anywhere else it would be browsing history."""
         comments = {self._row(comment_id, tip) for comment_id in comment_ids}
         question = find_question(self.db, self.thread)
-        if not question or question.state != "open" or not (forecast := self._latest_forecast()):
+        if (
+            not question
+            or question.state != "open"
+            or not (forecast := _latest_forecast(self.db, self.reader, self.thread))
+        ):
             return
         added = self.db.conn.executemany(
             """insert into readings (comment, reader, time, tip) select :comment, :reader, :at, :tip
@@ -87,21 +91,6 @@ class Visit:
         )
         return Tip(tip, drawn, chance, len(candidates) - 1)
 
-    def own_ratings(self) -> dict[int, int]:
-        """Stars by comment row."""
-        query = """select comment, stars from comments cross join ratings on comment = comments.id
-            where thread = ? and reader = ?"""
-        return dict(self.db.execute(query, [self.thread, self.reader]))
-
-    def own_forecast(self) -> list[float] | None:
-        forecast = self._latest_forecast()
-        return json.loads(forecast[1]) if forecast else None
-
-    def _latest_forecast(self) -> tuple[float, str] | None:
-        query = "select time, probabilities from forecasts where reader = ? and thread = ? order by time desc, id desc"
-        row: tuple[float, str] | None = self.db.execute(f"{query} limit 1", [self.reader, self.thread]).fetchone()
-        return row
-
     def _row(self, comment_id: str, tip: int | None) -> int:
         if comment_id not in self.members:
             raise NotFoundError("comment_id: this thread has no such comment")
@@ -110,6 +99,23 @@ class Visit:
         if tip is not None and not self.db.execute(query, [tip, self.reader, comment]).fetchone():
             raise NotFoundError("tip: this comment was not drawn as that tip for you")
         return comment
+
+
+def own_ratings(db: Database, reader: int, thread: int) -> dict[int, int]:
+    """Stars by comment row."""
+    query = "select comment, stars from comments cross join ratings on comment = id where thread = ? and reader = ?"
+    return dict(db.execute(query, [thread, reader]))
+
+
+def own_forecast(db: Database, reader: int, thread: int) -> list[float] | None:
+    forecast = _latest_forecast(db, reader, thread)
+    return json.loads(forecast[1]) if forecast else None
+
+
+def _latest_forecast(db: Database, reader: int, thread: int) -> tuple[float, str] | None:
+    query = "select time, probabilities from forecasts where reader = ? and thread = ? order by time desc, id desc"
+    row: tuple[float, str] | None = db.execute(f"{query} limit 1", [reader, thread]).fetchone()
+    return row
 
 
 def is_new_event(db: Database, reader: int, event: str) -> bool:
