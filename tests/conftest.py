@@ -1,5 +1,4 @@
 import os
-import shutil
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -7,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from readworthy_server.settings import PREFIX, Settings
 from readworthy_server.store.database import Store
-from tests.support import RedisServer, Server
+from tests.support import RedisServer, Server, program
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -22,10 +21,6 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"nothing may be skipped in CI: {report.longrepr[-1]}"
     return report
-
-
-def program(name, package):
-    return shutil.which(name) or pytest.skip(f"needs {name}: sudo apt-get install {package}")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Real servers for tests, on loopback."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from contextlib import suppress
 
 import httpx
 import psutil
+import pytest
 import redis
 
 from readworthy_server.settings import Settings
@@ -17,6 +19,23 @@ from readworthy_server.store import readers
 from readworthy_server.store.database import Store
 
 READWORTHY = [sys.executable, "-m", "readworthy_server"]
+
+
+def program(name, package):
+    return shutil.which(name) or pytest.skip(f"needs {name}: sudo apt-get install {package}")
+
+
+def needs_root(why):
+    return pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason=f"needs root on Linux, {why}")
+
+
+def all_ended(processes):
+    def running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+        return False
+
+    return not any(map(running, processes))
 
 
 def free_port():

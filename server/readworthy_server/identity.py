@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 UNNAMED_SITE = "local"
 
-_MIRROR = re.compile(r"^(?:https?://)?(?:(?:www|old|new|m)\.(?=[^./]+\.))?")
+_MIRROR = re.compile(r"^(?:https?://)?(?:(?:www|old|new|m)\.(?=[^./]+\.))*")
 _NOT_IDENTITY = re.compile(
     r"utm_.*|mc_.id|_ga|_gl|(?:fb|g|d|ms|tw|y)clid|gclsrc|igshid|ref|ref_src|share_id|si"  # tracking
     r"|sid|phpsessid|jsessionid|token|access_token|auth"  # sessions

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -19,10 +18,9 @@ STEADY_SECONDS = 10
 class Child:
     """One process in a session of its own, so that a terminal's signals reach the supervisor alone."""
 
-    def __init__(self, settings: Settings, role: str, listener: socket.socket | None = None) -> None:
+    def __init__(self, settings: Settings, role: str) -> None:
         self.role = role
         self.environment = os.environ | settings.as_environment()
-        self.descriptors = [listener.fileno()] if listener else []
         self.process: subprocess.Popen[bytes] | None = None
         self.start_at = self.pause = 0.0
 
@@ -38,17 +36,9 @@ class Child:
         if not self.process and now >= self.start_at:
             self.start_at = now
             self.process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "readworthy_server.queueing.processes",
-                    self.role,
-                    *map(str, self.descriptors),
-                ],
+                [sys.executable, "-P", "-m", "readworthy_server.queueing.processes", self.role],
                 env=self.environment,
                 stdin=subprocess.PIPE,
-                pass_fds=self.descriptors,
                 start_new_session=True,
                 umask=0o077,
             )

@@ -39,7 +39,12 @@ def start_logging(role: str) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue of requests is ordinary
 
 
-def run_api(settings: Settings, listener: socket.socket) -> None:
+def listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    return socket.create_server((settings.host, settings.port), family=family)
+
+
+def run_api(settings: Settings) -> None:
     import waitress
 
     from readworthy_server.api.context import services_of
@@ -50,7 +55,7 @@ def run_api(settings: Settings, listener: socket.socket) -> None:
     gc.freeze()
     waitress.serve(
         app,
-        sockets=[listener],
+        sockets=[listen(settings)],
         threads=8,
         connection_limit=1000,
         asyncore_use_poll=True,
@@ -80,14 +85,14 @@ def run_worker(settings: Settings, role: str) -> None:
     consume(app, role, settings.home)
 
 
-def main(role: str, descriptor: str = "") -> None:
+def main(role: str) -> None:
     end_with_parent()
     start_logging(role)
     if role == API:
-        run_api(load_settings(), socket.socket(fileno=int(descriptor)))
+        run_api(load_settings())
     else:
         run_worker(load_settings(), role)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1])

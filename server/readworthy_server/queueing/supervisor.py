@@ -1,7 +1,6 @@
 """Everything that `readworthy serve` runs for one home folder."""
 
 import shutil
-import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -10,7 +9,7 @@ from filelock import FileLock, Timeout
 from readworthy_server.errors import ReadworthyError, UnavailableError
 from readworthy_server.queueing.children import Child, supervise
 from readworthy_server.queueing.health import count_alive
-from readworthy_server.queueing.processes import API
+from readworthy_server.queueing.processes import API, listen
 from readworthy_server.settings import Settings
 from readworthy_server.store.database import Store
 from readworthy_worker.tasks.broker import RECORDER, SCORER, TRAINER, queue_folder
@@ -22,7 +21,8 @@ class StartError(ReadworthyError):
 
 def serve(settings: Settings, on_ready: Callable[[], None]) -> None:
     """Run until Ctrl-C. `on_ready` is called once, when the workers started here have reported for duty."""
-    with Store(settings) as store, _sole_server(settings), _listen(settings) as listener:
+    with Store(settings) as store, _sole_server(settings):
+        _check_port(settings)
         shutil.rmtree(queue_folder(settings.home), ignore_errors=True)  # the database knows what is unfinished
         with suppress(UnavailableError), store.write() as db:
             db.execute("delete from workers")
@@ -35,7 +35,7 @@ def serve(settings: Settings, on_ready: Callable[[], None]) -> None:
                 announced = True
                 on_ready()
 
-        supervise([Child(settings, API, listener), *(Child(settings, role) for role in roles)], announce)
+        supervise([Child(settings, role) for role in (API, *roles)], announce)
 
 
 @contextmanager
@@ -50,12 +50,8 @@ def _sole_server(settings: Settings) -> Iterator[None]:
         yield
 
 
-def _listen(settings: Settings) -> socket.socket:
-    """The socket outlives the API process, so requests wait out a restart rather than fail."""
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+def _check_port(settings: Settings) -> None:
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=1024)
+        listen(settings).close()
     except OSError as error:
-        raise StartError(
-            f"cannot listen on port {settings.port}: {error.strerror}; choose another with --port"
-        ) from None
+        raise StartError(f"cannot listen: {error.strerror}; choose another --port or --host") from None
