@@ -18,6 +18,7 @@ def create_readers(db: Database) -> None:
             name text not null,
             site text,  -- where an imported reader's name belongs
             token_hash text unique,
+            pseudonym text not null unique default ('reader-' || lower(hex(randomblob(8)))),  -- for exports
             created_at real not null,
             banned_at real
         );
