@@ -1,0 +1,132 @@
+/** One badge on every comment. They are kept by comment id, since the page's nodes come, go and are reused. */
+
+import { paced } from "../page/pacing.js";
+import { FLAGS, knownFlags, stateOf } from "../wording.js";
+import { h, redraw } from "./elements.js";
+import { createShadow } from "./shadow.js";
+
+/** @import { Comment } from "../../sites/types.js" */
+/** @import { Session } from "../session.js" */
+
+const HIGH = 75;
+const LOW = 40;
+const HIGHLIGHT = { outline: "2px solid #14a394", outlineOffset: "4px", borderRadius: "2px" };
+const HIGHLIGHT_MS = 1800;
+
+/** @param {number | null} quality */
+export function qualityChip(quality) {
+  if (quality === null) return h("span", { class: "chip none" }, "–");
+  const shown = Math.round(quality);
+  return h("span", { class: `chip ${shown >= HIGH ? "high" : shown >= LOW ? "middle" : "low"}` }, `${shown}`);
+}
+
+export class Badges {
+  /** @type {Map<string, {host: HTMLElement, button: HTMLButtonElement}>} */
+  #badges = new Map();
+  #document;
+  #session;
+  #onOpen;
+  /** @type {Animation | undefined} */
+  #highlight;
+
+  /**
+   * @param {Document} document
+   * @param {Session} session
+   * @param {(id: string, button: HTMLElement) => void} onOpen
+   */
+  constructor(document, session, onOpen) {
+    this.#document = document;
+    this.#session = session;
+    this.#onOpen = onOpen;
+  }
+
+  /**
+   * @param {string} theme
+   * @param {AbortSignal} signal
+   */
+  draw(theme, signal) {
+    return paced(this.#changes(theme), signal);
+  }
+
+  /** @param {Comment} comment */
+  reveal({ id, body }) {
+    const button = this.#badges.get(id)?.button;
+    (button?.checkVisibility() ? button : body).scrollIntoView({ block: "center", behavior: "instant" });
+    button?.focus({ preventScroll: true });
+    // An animation changes nothing in the page's markup.
+    this.#highlight?.cancel();
+    this.#highlight = body.animate([HIGHLIGHT, HIGHLIGHT], HIGHLIGHT_MS);
+  }
+
+  remove() {
+    this.#highlight?.cancel();
+    for (const { host } of this.#badges.values()) host.remove();
+    this.#badges.clear();
+  }
+
+  /** @param {string} theme */
+  *#changes(theme) {
+    /** @type {Map<string, Comment>} */
+    const comments = this.#session.state === "unpaired" ? new Map() : this.#session.present;
+    for (const [id, { host }] of this.#badges) {
+      if (comments.has(id)) continue;
+      host.remove();
+      this.#badges.delete(id);
+    }
+    for (const { id, badgeAnchor } of comments.values()) {
+      const { host, button } = this.#badges.get(id) ?? this.#create(id);
+      const misplaced = host.parentNode !== badgeAnchor;
+      const changed = this.#label(id, host, button);
+      if (host.dataset.theme !== theme) host.dataset.theme = theme;
+      if (misplaced) badgeAnchor.append(host);
+      if (changed || misplaced) yield;
+    }
+  }
+
+  /** @param {string} id */
+  #create(id) {
+    const { host, root } = createShadow(this.#document, "badge");
+    /** @param {Event} event */
+    const click = (event) => {
+      // On some sites a click in the byline folds the comment or follows a link.
+      event.preventDefault();
+      event.stopPropagation();
+      this.#onOpen(id, button);
+    };
+    const button = h("button", { type: "button", "aria-haspopup": "dialog", "aria-expanded": "false", click });
+    root.append(button);
+    this.#badges.set(id, { host, button });
+    return { host, button };
+  }
+
+  /**
+   * @param {string} id
+   * @param {HTMLElement} host
+   * @param {HTMLElement} button
+   */
+  #label(id, host, button) {
+    const session = this.#session;
+    const score = session.score(id);
+    const state = score ? "scored" : session.state;
+    const quality = score?.quality ?? null;
+    const reasons = score?.reasons.quality ?? [];
+    const [flag] = knownFlags(score?.flags ?? []);
+    const stars = session.myRating(id);
+    return redraw(button, [state, quality, reasons, flag, stars], () => {
+      const note = flag ? FLAGS[flag].label : score ? reasons[0] : stateOf(session).toLowerCase();
+      const spoken = [
+        quality !== null && `${Math.round(quality)} out of 100`,
+        note,
+        ...reasons.filter((reason) => reason !== note),
+        stars && `you rated it ${stars}`,
+      ];
+      host.dataset.state = state;
+      button.title = button.ariaLabel = `Readworthy: ${spoken.filter(Boolean).join(", ")}`;
+      return [
+        qualityChip(quality),
+        Boolean(note) && h("span", { class: `note ${flag ?? ""}` }, note),
+        stars !== null && h("span", { class: "mine" }, `★ ${stars}`),
+      ];
+    });
+  }
+}

@@ -1,0 +1,140 @@
+/** What a badge opens: the comment's scores, and the reader's rating and forecast. */
+
+import { stateOf } from "../wording.js";
+import { button, fill, h, redraw } from "./elements.js";
+import { forecastControl } from "./forecast.js";
+import { savingNote } from "./saving.js";
+import { scoreDetails } from "./scores.js";
+import { starControl } from "./stars.js";
+
+/** @import { Session } from "../session.js" */
+
+const MARGIN = 8;
+
+/**
+ * @param {number} value
+ * @param {number} most
+ */
+const within = (value, most) => Math.max(MARGIN, Math.min(value, most - MARGIN));
+
+export class Card {
+  #session;
+  /** @type {{id: string, badge: HTMLElement, details: HTMLElement, controls: HTMLElement} | null} */
+  #open = null;
+  /** @type {{draw: () => void}[]} */
+  #parts = [];
+
+  /**
+   * @param {Session} session
+   * @param {AbortSignal} signal
+   */
+  constructor(session, signal) {
+    this.#session = session;
+    // The top layer is beyond the page's clipping, stacking and opacity.
+    this.element = h("div", {
+      class: "surface card",
+      popover: "manual",
+      role: "dialog",
+      "aria-label": "Readworthy scores",
+      tabindex: -1,
+      keydown: (event) => this.#onKey(event),
+    });
+    const passively = { signal, capture: true, passive: true };
+    addEventListener("scroll", () => this.#place(), passively);
+    addEventListener("resize", () => this.#place(), passively);
+    addEventListener("pointerdown", ({ target }) => this.#onPointer(target), passively);
+  }
+
+  /**
+   * @param {string} id
+   * @param {HTMLElement} badge
+   */
+  toggle(id, badge) {
+    const wasOpen = this.#open?.id === id;
+    this.close();
+    if (wasOpen) return;
+    const details = h("div", { class: "stack" });
+    const controls = h("div", { class: "stack" });
+    this.#open = { id, badge, details, controls };
+    badge.ariaExpanded = "true";
+    const close = button("×", () => this.close(), { class: "close", "aria-label": "Close" });
+    fill(this.element, details, controls, close);
+    this.element.showPopover();
+    this.draw();
+    this.element.focus({ preventScroll: true });
+  }
+
+  close() {
+    if (!this.#open) return;
+    const { badge } = this.#open;
+    this.#open = null;
+    badge.ariaExpanded = "false";
+    if (this.element.matches(":focus-within")) badge.focus({ preventScroll: true });
+    this.element.hidePopover();
+  }
+
+  draw() {
+    if (!this.#open) return;
+    const { id, details, controls } = this.#open;
+    const session = this.#session;
+    if (!session.present.has(id) || session.state === "unpaired") return this.close();
+    const score = session.score(id);
+    redraw(details, score ? [score, session.model] : [session.state, session.problem], () =>
+      score ? scoreDetails(score, session.model) : [h("h2", {}, stateOf(session)), h("p", {}, session.problem)],
+    );
+    redraw(controls, session.question?.state === "open" && session.question.title, () => this.#controls(id));
+    for (const part of this.#parts) part.draw();
+    this.#place();
+  }
+
+  /** @param {string} id */
+  #controls(id) {
+    const session = this.#session;
+    const { question } = session;
+    this.#parts = [];
+    if (session.isOwn(id)) return [h("section", { class: "muted" }, "This is your own comment, so others rate it.")];
+    const note = savingNote(session);
+    const stars = starControl(session, note, { comment_id: id });
+    const forecast = question?.state === "open" && forecastControl(session, question, note, id);
+    this.#parts = forecast ? [note, stars, forecast] : [note, stars];
+    return [
+      h("section", {}, stars.element),
+      forecast &&
+        h(
+          "section",
+          {},
+          h("h3", {}, "Your forecast, having read this"),
+          h("p", { class: "question" }, question.title),
+          forecast.element,
+        ),
+      note.element,
+    ];
+  }
+
+  /** Under the comment if there is room, so that it can still be read; otherwise as near the badge as fits. */
+  #place() {
+    if (!this.#open) return;
+    const badge = this.#open.badge.getBoundingClientRect();
+    const body = this.#session.present.get(this.#open.id)?.body.getBoundingClientRect() ?? badge;
+    const { offsetWidth: width, offsetHeight: height, style } = this.element;
+    const tops = [Math.max(body.bottom, badge.bottom) + MARGIN, badge.top - height - MARGIN, badge.bottom + MARGIN];
+    const top = tops.find((top) => top >= MARGIN && top + height + MARGIN <= innerHeight);
+    style.top = `${top ?? within(badge.top, innerHeight - height)}px`;
+    style.left = `${within(top === undefined ? badge.right + MARGIN : badge.left, innerWidth - width - 2 * MARGIN)}px`;
+  }
+
+  /** @param {EventTarget | null} target */
+  #onPointer(target) {
+    const ours = target instanceof Element && (target.localName.startsWith("readworthy-") || target.shadowRoot);
+    if (!ours) this.close();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    // The card is at the end of the document, so tabbing out of it leads back to its badge.
+    const edge = event.shiftKey ? event.target === this.element : event.target === this.element.lastChild;
+    if (event.key !== "Escape" && !(event.key === "Tab" && edge)) return;
+    event.preventDefault();
+    this.close();
+  }
+}
