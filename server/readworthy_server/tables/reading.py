@@ -1,0 +1,156 @@
+"""The one reader of the import format: a source in, checked rows out, as a stream."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from readworthy_server.identity import canonical_site
+from readworthy_server.tables import cells
+from readworthy_server.tables.options import InputError, ReadOptions, quoted
+from readworthy_server.tables.records import Record, read_records
+from readworthy_server.tables.schema import TABLES, CommentRow, ForecastRow, QuestionRow, Row, fields_of
+from readworthy_server.tables.sources import Source
+
+R = TypeVar("R", bound=Row)
+
+_NAMES_REMEMBERED = 1000
+_NAMES_SHOWN = 12
+_ALIASES = {"comments": {"comment_id": "id"}, "readings": {"comment_id": "comment_ids"}}
+
+
+def _plain(name: str) -> str:
+    """`Thread ID`, `threadId` and `thread_id` are one name."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def listed(names: Iterable[str]) -> str:
+    shown = [quoted(name) for name in names]
+    return ", ".join(shown[:_NAMES_SHOWN]) + (", ..." if shown[_NAMES_SHOWN:] else "")
+
+
+class TableReader:
+    """Reads one source. `kind` is the table that it holds, or None if it has no rows."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.ignored: dict[str, None] = {}  # columns that had a value and are no field
+        self._fields = {field.column for kind in TABLES.values() for field in fields_of(kind)}
+        if unknown := options.columns.keys() - self._fields:
+            raise InputError(f"--map: there is no field {listed(sorted(unknown))}; write FIELD=COLUMN, like text=Body")
+        known = {_plain(name) for name in chain(self._fields, options.columns.values())}
+        self._records, untyped = read_records(source, options.encoding, lambda name: _plain(name) in known)
+        self.source, self.options = source, replace(options, untyped=untyped)
+        self._first = next(self._records, None)
+        self._columns = list(self._first[1]) if self._first else []
+        self.kind = self._choose_table() if self._first else None
+
+    def preview(self, rows: int) -> tuple[list[str], list[Record]]:
+        """The file's own column names and its first records, unchecked. Call this instead of `rows`."""
+        records = [record for _, record in islice(chain([self._first], self._records), rows)] if self._first else []
+        return list(dict.fromkeys(chain.from_iterable(records))), records
+
+    def rows(self, kind: type[R], for_scoring: bool = False) -> Iterator[R]:
+        """For scoring, a file needs no `thread_id`, and without an `id` column its rows are counted from 1."""
+        if not self._first:
+            return
+        options = self.options
+        defaults: dict[str, Any] = {"site": canonical_site(options.site)}
+        if options.thread_id or for_scoring:
+            defaults["thread_id"] = options.thread_id or ""
+        counted = for_scoring and "id" not in self._present(kind)
+        self._check_columns(kind, {*defaults, *(["id"] if counted else [])})
+
+        plans: dict[str, list[tuple[str, cells.Parser]]] = {}
+        for position, (number, record) in enumerate(chain([self._first], self._records), 1):
+            values = defaults.copy()
+            if counted:
+                values.update(id=str(position), id_is_number=True)
+            for column, cell in record.items():
+                if cell is None:
+                    continue
+                if (plan := plans.get(column)) is None:
+                    plan = self._plan(kind, column, plans)
+                for name, parse in plan:
+                    try:
+                        if (value := parse(cell, options)) is not None:
+                            values[name] = value
+                    except (ValueError, OverflowError, RecursionError) as error:
+                        raise self._bad_cell(number, name, cell, error) from None
+            if kind is CommentRow and "text" not in values:
+                self._check_text(number, record)
+            try:
+                row = kind(number=number, **values)
+            except ValueError as error:
+                raise InputError.at(self.source.name, number, error) from None
+            except TypeError:
+                missing = [field.name for field in fields_of(kind) if field.required and field.name not in values]
+                raise self._missing(number, missing[0]) from None
+            yield row
+
+    def _feeds(self, kind: type[Row], column: str) -> set[str]:
+        """The fields that a column gives. A mapping replaces a field's usual column, where the file has the other."""
+        name, present = _plain(column), {_plain(each) for each in self._columns}
+        own = {field.column for field in fields_of(kind)}
+        if mapped := {field for field, to in self.options.columns.items() if _plain(to) == name and field in own}:
+            return mapped
+        usual = {field for field in own if _plain(field) == name} or {
+            field
+            for alias, field in _ALIASES.get(kind.table, {}).items()
+            if _plain(alias) == name and _plain(field) not in present
+        }
+        return {field for field in usual if field not in self._replaced(present)}
+
+    def _replaced(self, present: set[str]) -> set[str]:
+        return {field for field, column in self.options.columns.items() if _plain(column) in present}
+
+    def _present(self, kind: type[Row]) -> set[str]:
+        return {field for column in self._columns for field in self._feeds(kind, column)}
+
+    def _plan(self, kind: type[Row], column: str, plans: dict[str, Any]) -> list[tuple[str, cells.Parser]]:
+        fed = self._feeds(kind, column)
+        plan = [(field.name, field.parse) for field in fields_of(kind) if field.column in fed]
+        if len(plans) < _NAMES_REMEMBERED:
+            plans[column] = plan
+            if not plan and column.strip():
+                self.ignored[column] = None
+        return plan
+
+    def _choose_table(self) -> type[Row]:
+        if self.options.table:
+            return TABLES[self.options.table]
+        fitting = [kind for kind in TABLES.values() if self._present(kind).issuperset(kind.marks)]
+        if ForecastRow in fitting and not self._present(ForecastRow) & {"probability", "probabilities"}:
+            fitting.remove(ForecastRow)
+        named = TABLES.get(self.source.named_table or "")
+        if named in fitting or not fitting:
+            return named or CommentRow
+        if QuestionRow in fitting and CommentRow in fitting and "id" not in self._present(CommentRow):
+            fitting.remove(CommentRow)
+        return fitting[0]
+
+    def _check_columns(self, kind: type[Row], given: set[str]) -> None:
+        present = self._present(kind) | given
+        needed = [*(["text"] if kind is CommentRow else []), *(f.name for f in fields_of(kind) if f.required)]
+        if missing := next((name for name in needed if name not in present), None):
+            wanted = self.options.columns.get(missing, missing)
+            other_cure = ", or pass --thread-id ID if it is all one thread" if missing == "thread_id" else ""
+            raise InputError(
+                f"{self.source.name}: {kind.table} need a column {quoted(wanted)}, but it has {listed(self._columns)}; "
+                f"name the right one with --map {missing}=COLUMN{other_cure}"
+            )
+
+    def _check_text(self, number: int, record: Record) -> None:
+        """A deleted comment has empty text, but a record with no such field is a mistake."""
+        if not any("text" in self._feeds(CommentRow, column) for column in record):
+            raise self._missing(number, "text")
+
+    def _missing(self, number: int, name: str) -> InputError:
+        cure = "fill it in, or remove the row if it is a note or a total"
+        return InputError.at(self.source.name, number, f"{name} is missing; {cure}")
+
+    def _bad_cell(self, number: int, name: str, cell: object, error: Exception) -> InputError:
+        if isinstance(error, ValueError):
+            return InputError.at(self.source.name, number, f"{name} {quoted(cell)} {error}")
+        return InputError.at(self.source.name, number, f"{name} is too large or too deeply nested; correct it")
