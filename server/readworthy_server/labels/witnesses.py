@@ -11,7 +11,8 @@ def note_page(db: Database, reader: int, thread: int, rows: Iterable[int]) -> No
     values = {"reader": reader, "thread": thread}
     gave_evidence = db.execute(
         """select 1 from forecasts where reader = :reader and thread = :thread union all
-        select 1 from comments cross join ratings on comment = comments.id where thread = :thread and reader = :reader""",
+        select 1 from comments cross join ratings on comment = comments.id
+        where thread = :thread and reader = :reader""",
         values,
     ).fetchone()
     if gave_evidence:

@@ -83,9 +83,8 @@ def recover(store: Store) -> None:
 
 def start(db: Database, job_id: int) -> bool:
     """Whether the job was still there to be started."""
-    query = (
-        "update jobs set state = 'running', attempts = attempts + 1, evidence = ? where id = ? and state = 'waiting'"
-    )
+    query = """update jobs set state = 'running', attempts = attempts + 1, evidence = ?
+        where id = ? and state = 'waiting'"""
     return bool(db.execute(query, [counters.total(db, counters.EVIDENCE), job_id]).rowcount)
 
 
