@@ -80,20 +80,23 @@ export const either =
   };
 
 /**
+ * A count that the site leaves out when it is zero.
+ * @param {Field} field
+ */
+export const orZero = (field) => either(field, () => "0");
+
+/**
+ * A field of the opening post, which on a paged forum heads the first page alone.
+ * @param {Field} field
+ * @returns {Field}
+ */
+export const onFirstPage = (field) => (page) => (page.find("[rel~=prev], .pageNav-jump--prev") ? null : field(page));
+
+/**
  * @param {string} selector
  * @returns {(scope: Scope) => boolean}
  */
 export const has = (selector) => (scope) => scope.find(selector) !== null;
-
-/**
- * Sorting moves the comment's nearest wrapper of this kind.
- * @param {string} selector
- * @returns {(element: HTMLElement) => HTMLElement[] | null}
- */
-export const wrapper = (selector) => (element) => {
-  const block = element.closest(selector);
-  return block instanceof HTMLElement ? [block] : null;
-};
 
 /** For lists whose own scripts rely on their order. */
 export const unsortable = () => null;

@@ -13,7 +13,7 @@ const CODE = tags("code kbd samp tt");
 const DEEPEST_QUOTE = 5;
 
 /** Where a reader types. Nothing in these is ever read. */
-export const EDITOR = '[contenteditable]:not([contenteditable="false"]), [role="textbox"]';
+export const EDITOR = '[contenteditable]:not([contenteditable="false"])';
 const UNSEEN = `${EDITOR}, [hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .visually-hidden`;
 
 /**
