@@ -67,6 +67,7 @@ class Label:
 
     value: float
     weight: float = 1.0
+    count: int = 1  # the ratings, readers or updates behind it, before any cap on the weight
 
 
 @dataclass(slots=True)
