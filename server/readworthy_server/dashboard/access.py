@@ -10,6 +10,7 @@ from werkzeug import Response
 from readworthy_server import limits
 from readworthy_server.api.context import current_store
 from readworthy_server.errors import NotFoundError
+from readworthy_server.settings import Settings
 from readworthy_server.store import readers
 
 blueprint = Blueprint("access", __name__)
@@ -26,8 +27,8 @@ def admit() -> ResponseReturnValue | None:
             return redirect(url_for("dashboard.access.sign_in"))
         abort(401, "You are signed out, so nothing was changed. Sign in and try again.")
     if request.method == "POST":
-        request.max_content_length = limits.UPLOAD_BYTES if g.signed_in else SIGN_IN_BYTES
-        request.max_form_memory_size = limits.REQUEST_BYTES
+        allowed = limits.UPLOAD_BYTES if request.endpoint == "dashboard.imports.upload" else limits.REQUEST_BYTES
+        request.max_content_length = request.max_form_memory_size = allowed if g.signed_in else SIGN_IN_BYTES
         sent = request.form.get("form_token", "")
         if not g.cookie or not hmac.compare_digest(sent.encode(), form_token().encode()):
             abort(403, "That form was out of date, so nothing was changed. Go back, reload the page and try again.")
@@ -37,6 +38,10 @@ def admit() -> ResponseReturnValue | None:
 def form_token() -> str:
     """Only a page that was served to this browser can know it."""
     return readers.digest(f"form:{g.cookie}")
+
+
+def is_https(settings: Settings) -> bool:
+    return settings.url.startswith("https:")
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
@@ -78,7 +83,7 @@ def _cookie_name() -> str:
 
 
 def _with_cookie(response: Response, value: str) -> Response:
-    secure = current_store().settings.url.startswith("https:")
+    secure = is_https(current_store().settings)
     response.set_cookie(
         _cookie_name(), value, max_age=readers.LIFETIMES["session"], secure=secure, httponly=True, samesite="Lax"
     )
