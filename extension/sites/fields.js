@@ -4,6 +4,8 @@ import { markedText, plainText } from "./text.js";
 
 /** @import { Field, Scope } from "./types.js" */
 
+const PREVIOUS_PAGE = "link[rel=prev], :is(.pagination, .pagenav) a[rel=prev], .pageNav-jump--prev";
+
 /**
  * @param {string | null | undefined} value
  * @param {RegExp} [pattern]
@@ -90,7 +92,7 @@ export const orZero = (field) => either(field, () => "0");
  * @param {Field} field
  * @returns {Field}
  */
-export const onFirstPage = (field) => (page) => (page.find("[rel~=prev], .pageNav-jump--prev") ? null : field(page));
+export const onFirstPage = (field) => (page) => (page.find(PREVIOUS_PAGE) ? null : field(page));
 
 /**
  * @param {string} selector

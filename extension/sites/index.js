@@ -2,6 +2,7 @@
 
 import { readComments } from "./comments.js";
 import { pageScope } from "./fields.js";
+import { findGeneric } from "./generic/index.js";
 import { SITES } from "./named/index.js";
 import { readThread } from "./thread.js";
 
@@ -24,7 +25,7 @@ function recognise(document) {
     const comments = readComments(rootOf(document, site), site.comment, site.thread.author?.(pageScope(document)));
     if (comments.length) return { site, comments };
   }
-  return { site: sites[0], comments: [] };
+  return { site: sites[0], comments: findGeneric(document) };
 }
 
 /**

@@ -17,6 +17,12 @@ export const EDITOR = '[contenteditable]:not([contenteditable="false"])';
 const UNSEEN = `${EDITOR}, [hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .visually-hidden`;
 
 /**
+ * Whether the element is an editor, or its own markup hides it.
+ * @param {Element} element
+ */
+export const isUnseen = (element) => element.hasAttributes() && element.matches(UNSEEN);
+
+/**
  * Whether we added the element, or it is a control or a script.
  * @param {Element} element
  */
@@ -64,6 +70,14 @@ export function plainText(element) {
   });
   return text.replace(/\s+/g, " ").trim();
 }
+
+/** @typedef {string | Set<Element>} Choice A selector, or the elements themselves. */
+
+/**
+ * @param {Element} element
+ * @param {Choice | undefined} choice
+ */
+const isChosen = (element, choice) => (typeof choice === "string" ? element.matches(choice) : choice?.has(element));
 
 /** Collects lines, and puts the quote marks and blank lines between them. */
 class Lines {
@@ -117,7 +131,7 @@ function codeText(block) {
   let code = "";
   walk(block, (node) => {
     if (node instanceof Text) code += node.data;
-    if (!(node instanceof Element) || isForeign(node) || node.matches(UNSEEN)) return false;
+    if (!(node instanceof Element) || isForeign(node) || isUnseen(node)) return false;
     if (node.localName === "br" || LINES.has(node.localName)) code += "\n";
     return true;
   });
@@ -126,10 +140,9 @@ function codeText(block) {
 
 /**
  * @param {Element} body
- * @param {{omit?: string, quote?: string, keepsNewlines?: boolean, skips?: (node: Node) => boolean}} [markup]
+ * @param {{omit?: Choice, quote?: Choice, keepsNewlines?: boolean}} [markup]
  */
-export function markedText(body, { omit, quote, keepsNewlines, skips } = {}) {
-  const unwanted = omit ? `${UNSEEN}, ${omit}` : UNSEEN;
+export function markedText(body, { omit, quote, keepsNewlines } = {}) {
   const lines = new Lines();
   /** @type {Element[]} */
   const quotations = [];
@@ -144,7 +157,7 @@ export function markedText(body, { omit, quote, keepsNewlines, skips } = {}) {
 
   /** @param {Element} element */
   function enterElement(element) {
-    if (isForeign(element) || (element.hasAttributes() && element.matches(unwanted))) return false;
+    if (isForeign(element) || isUnseen(element) || isChosen(element, omit)) return false;
     const tag = element.localName;
     const link = element instanceof HTMLAnchorElement && markedLink(element);
     if (link) {
@@ -159,7 +172,7 @@ export function markedText(body, { omit, quote, keepsNewlines, skips } = {}) {
       writeCode(codeText(element), tag === "pre");
     } else {
       boundary(element);
-      if (tag === "blockquote" || (quote && element.matches(quote))) enterQuotation(element);
+      if (tag === "blockquote" || isChosen(element, quote)) enterQuotation(element);
       return true;
     }
     return false;
@@ -201,7 +214,6 @@ export function markedText(body, { omit, quote, keepsNewlines, skips } = {}) {
   walk(
     body,
     (node) => {
-      if (skips?.(node)) return false;
       if (node instanceof Text) write(node.data);
       return node instanceof Element && enterElement(node);
     },

@@ -8,7 +8,9 @@ import { isoTime } from "./values.js";
 const LONGEST_ARTICLE = 20_000;
 
 const anyTitle = either(text("main h1, article h1"), attribute('meta[property="og:title"]', "content"), text("title"));
-const anyArticle = article("[itemprop=articleBody], .entry-content, .article-body");
+const anyArticle = article(
+  "[itemprop=articleBody], .entry-content:not(.comment), .article-body, article .post-content",
+);
 const anySummary = attribute('meta[property="og:description"], meta[name=description]', "content");
 const anyTime = attribute('meta[property="article:published_time"], meta[itemprop=datePublished]', "content");
 
@@ -43,6 +45,7 @@ export function readThread(page, markup) {
     title,
     text,
     time: isoTime(markup.time?.(page) || anyTime(page)),
+    viewer: markup.viewer?.(page) || null,
     // A known thread's address may hold any word: /r/chat/ is no mailbox.
     private: Boolean(markup.private?.(page) || (!id && mailbox(page))),
     question: question ? { title, text, options: question.options, closes: isoTime(question.closes) } : null,

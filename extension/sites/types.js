@@ -31,6 +31,7 @@
  * @property {string} title
  * @property {string} text The article or opening post.
  * @property {string | null} time
+ * @property {string | null} viewer The signed-in reader, named as authors are. It stays in the browser.
  * @property {boolean} private Such a page must never be sent.
  * @property {Question | null} question
  * @property {(Document | ShadowRoot)[]} roots What to observe for changes.
@@ -78,6 +79,7 @@
  * @property {Field} [text]
  * @property {Field} [author]
  * @property {Field} [time]
+ * @property {Field} [viewer]
  * @property {(page: Scope) => boolean} [private]
  * @property {(page: Scope) => {options: string[] | null, closes?: string | null} | null} [question]
  */

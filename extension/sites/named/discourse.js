@@ -50,6 +50,7 @@ export default {
     title: text("#topic-title .fancy-title, #topic-title h1 a"),
     text: article("#post_1 .cooked"),
     time: attribute("#post_1 .post-date .relative-date", "data-time"),
+    viewer: attribute(`.current-user-post ${AUTHOR}`, "data-user-card"),
     private: has(
       ".archetype-private_message, .private-message-glyph, #topic-title .badge-category.restricted, .topic-post.whisper",
     ),

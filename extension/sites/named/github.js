@@ -46,6 +46,7 @@ export default {
     ),
     author: text('[data-testid=issue-body-header-author], [id^="issue-"] a.author, .gisthead .author'),
     time: attribute('[data-testid=issue-body] relative-time, [id^="issue-"] relative-time', "datetime"),
+    viewer: attribute("meta[name=user-login]", "content"),
     private: has('meta[name^="octolytics-dimension"][name$="public"][content=false], .gisthead h1 .Label'),
   },
 };

@@ -1,5 +1,6 @@
 import { address, article, attribute, either, own, text } from "../fields.js";
-import { asksYesOrNo, choiceOf, embeddedJson } from "../questions.js";
+import { embeddedJson } from "../json.js";
+import { asksYesOrNo, choiceOf } from "../questions.js";
 import { plainText } from "../text.js";
 
 /** @import { Scope, Site } from "../types.js" */

@@ -31,5 +31,6 @@ export default {
     text: article(".fatitem .toptext"),
     author: text(".fatitem .subtext .hnuser"),
     time: age(".fatitem .subtext .age"),
+    viewer: text("#me"),
   },
 };

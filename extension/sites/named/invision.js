@@ -25,7 +25,6 @@ export default {
     body: BODY,
     // The first date is in a header that only phones display.
     byline: ".ipsEntry__meta, .ipsComment_meta > :last-child",
-    omit: "[data-excludequote]",
     id: own("id", /(\d+)$/),
     parent: attribute("blockquote[data-ipsquote-contentcommentid]", "data-ipsquote-contentcommentid"),
     author,
@@ -38,6 +37,7 @@ export default {
     text: onFirstPage(article(BODY)),
     author: onFirstPage(author),
     time: onFirstPage(time),
+    viewer: text("#elUserLink"),
     private: has("body[data-pagemodule=messaging]"),
   },
 };

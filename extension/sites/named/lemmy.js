@@ -27,6 +27,7 @@ export default {
     text: article("#postContent"),
     author: attribute(".post-listing .person-listing", "href", USER),
     time: attribute(".post-listing .moment-time", "data-tippy-content"),
+    viewer: attribute('#dropdownUser a[href^="/u/"]', "href", USER),
     private: has(".inbox, .private-message"),
   },
 };

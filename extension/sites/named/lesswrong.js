@@ -23,6 +23,7 @@ export default {
     text: article(".PostsPage-postContent"),
     author: text(".PostsAuthors-authorName"),
     time: attribute(".PostsPageDate-date time", "datetime"),
+    viewer: text(".UsersMenu-userButtonContents"),
     private: has(".PostsPageTitle-draft"),
   },
 };

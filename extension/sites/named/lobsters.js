@@ -21,5 +21,6 @@ export default {
     text: article(".story_text"),
     author: attribute(`.story ${USER}`, "href", /~(.+)/),
     time: attribute(".story time", "data-at-unix"),
+    viewer: attribute("body", "data-username"),
   },
 };

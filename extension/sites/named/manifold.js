@@ -1,5 +1,6 @@
 import { address, attribute, article, either, text } from "../fields.js";
-import { asksYesOrNo, choiceOf, embeddedJson } from "../questions.js";
+import { embeddedJson } from "../json.js";
+import { asksYesOrNo, choiceOf } from "../questions.js";
 
 /** @import { Field, Scope, Site } from "../types.js" */
 

@@ -11,7 +11,7 @@ export default {
     selector: "div.post",
     body: ".postbody .content",
     byline: "p.author",
-    omit: ".codebox > p, .codebox > dt, .inline-attachment, .signature",
+    omit: ".codebox > p, .codebox > dt, .signature",
     id: own("id", /^p(\d+)$/),
     parent: attribute(".content cite a[data-post-id]", "data-post-id"),
     author,
@@ -23,6 +23,7 @@ export default {
     text: onFirstPage(article(".postbody .content")),
     author: onFirstPage(author),
     time: onFirstPage(time),
+    viewer: text("#username_logged_in :is(.username, .username-coloured)"),
     private: has(".section-ucp, .section-mcp, .post.pm"),
   },
 };

@@ -28,6 +28,7 @@ export default {
     text: article(`${POST} .usertext-body > .md`),
     author: attribute(POST, "data-author"),
     time: attribute(POST, "data-timestamp"),
+    viewer: text('#header-bottom-right .user a[href*="/user/"]'),
     private: has('.messages-page, [data-subreddit-type="private"], [data-subreddit-type$="_only"]'),
   },
 };

@@ -25,6 +25,7 @@ export default {
     text: article("shreddit-post [slot=text-body]"),
     author: attribute("shreddit-post", "author"),
     time: attribute("shreddit-post", "created-timestamp"),
+    viewer: attribute("after-login-toast-dispatcher", "username"),
     private: has(
       '[subreddit-type="private" i], shreddit-subreddit-header [icon-name^="private"], reddit-page-data[data*=\'"type":"private"\' i]',
     ),

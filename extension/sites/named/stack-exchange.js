@@ -32,6 +32,7 @@ export default {
     text: article("#question .js-post-body"),
     author: attribute("#question", "data-author-username"),
     time: attribute("#question .post-signature:last-child .relativetime", "title"),
+    viewer: attribute(".s-topbar .s-user-card .s-avatar", "title"),
     private: (page) => Boolean(address(/^\/(c)\//)(page) || page.find("body.channels-page")),
   },
 };

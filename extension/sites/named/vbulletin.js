@@ -31,6 +31,7 @@ export default {
     text: onFirstPage(article(BODY)),
     author: onFirstPage(author),
     time: onFirstPage(time),
+    viewer: text(".welcomelink a, #lnkUsernameMenu"),
     private: has('#showpm, form[action*="private.php"] [id^="post_message_"], #privateMessageContainer'),
   },
 };

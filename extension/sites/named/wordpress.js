@@ -1,4 +1,4 @@
-import { article, attribute, either, has, own, text } from "../fields.js";
+import { attribute, either, has, own, text } from "../fields.js";
 
 const CONTENT = ".comment-content, .wp-block-comment-content, .comment-text";
 const DATE = ".comment-metadata, .commentmetadata, .comment-meta a[href*='#comment-']";
@@ -25,7 +25,7 @@ export default {
   thread: {
     id: attribute("body", "class", /\b(?:postid|page-id)-(\d+)/),
     title: text("h1.entry-title, h1.wp-block-post-title"),
-    text: article(".entry-content:not(.comment), .post-content"),
+    viewer: text("#wp-admin-bar-my-account .display-name"),
     private: has(".hentry.status-private, .post-password-protected"),
   },
 };

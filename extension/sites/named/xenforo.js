@@ -37,6 +37,7 @@ export default {
     text: onFirstPage(article(BODY)),
     author: either(text(".p-description .username"), onFirstPage(attribute(".message--post", "data-author"))),
     time: attribute(".p-description time", "datetime"),
+    viewer: text(".p-navgroup-link--user .p-navgroup-linkText"),
     private: has('html[data-template^="conversation"], .message--conversationMessage'),
   },
 };
