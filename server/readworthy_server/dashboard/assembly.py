@@ -28,7 +28,11 @@ MENU_NAMES = {"imports": "Import"}
 
 def assemble(app: Flask) -> None:
     settings = services_of(app).store.settings
-    menu = MENU
+    menu = list(MENU)
+    if settings.demo:
+        from readworthy_server.demo import forum
+
+        menu.insert(1, forum)
     app.extensions["dashboard.runs"] = Runs(settings)
     imports.discard_upload(settings)
 
