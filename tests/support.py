@@ -55,7 +55,8 @@ def wait_for(condition, seconds=120, what="the condition"):
 class Server:
     """`readworthy serve` in a process of its own. Keyword arguments are settings."""
 
-    def __init__(self, home, environment=None, **settings):
+    def __init__(self, home, environment=None, command=READWORTHY, **settings):
+        self.command = command
         self.settings = Settings(**{"home": home, "port": free_port()} | settings)
         self.environment = os.environ | self.settings.as_environment() | (environment or {})
         self.url = self.settings.url
@@ -81,7 +82,7 @@ class Server:
     def start(self, wait=True):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*READWORTHY, "serve"], env=self.environment, stdout=log, stderr=log, start_new_session=True
+                [*self.command, "serve"], env=self.environment, stdout=log, stderr=log, start_new_session=True
             )
         if wait:
             wait_for(self.healthy, what="the server to be healthy")
@@ -119,7 +120,7 @@ class Server:
     def run(self, *words):
         """The output of another `readworthy` command on the same home folder."""
         done = subprocess.run(
-            [*READWORTHY, *map(str, words)], env=self.environment, capture_output=True, text=True, check=False
+            [*self.command, *map(str, words)], env=self.environment, capture_output=True, text=True, check=False
         )
         assert done.returncode == 0, done.stderr
         return done.stdout

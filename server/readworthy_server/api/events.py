@@ -12,6 +12,7 @@ from readworthy_server.api.fields import seconds
 from readworthy_server.api.replies import EventResult, EventsOut
 from readworthy_server.api.threads import open_visit
 from readworthy_server.errors import ConflictError, NotFoundError
+from readworthy_server.labels.witnesses import note_page
 from readworthy_server.store.evidence import Visit, is_new_event
 
 blueprint = APIBlueprint("events", __name__, tag="Evidence")
@@ -35,6 +36,9 @@ def send_events(batch: EventsIn) -> EventsOut:
                 results.append(EventResult(id=event.id, status="applied" if new else "duplicate"))
             except (NotFoundError, ConflictError) as error:
                 results.append(EventResult(id=event.id, status="rejected", message=str(error)))
+        applied = [event for event, result in zip(batch.events, results, strict=True) if result.status == "applied"]
+        for page in map(visit, {event.thread for event in applied if not isinstance(event, ReadingEvent)}):
+            note_page(db, page.reader, page.thread, page.members.values())
     return EventsOut(results=results)
 
 

@@ -14,6 +14,7 @@ _QUERIES = {
     "readings": f"select {_THREAD}, c.comment_id, e.time, e.tip from readings {_ON_COMMENT}",
     "tips": f"select {_THREAD}, c.comment_id, e.id as tip, e.chance, e.time from tips {_ON_COMMENT}",
     "vote_reports": f"select {_THREAD}, c.comment_id, e.likes, e.dislikes from vote_reports {_ON_COMMENT}",
+    "comments_on_page": f"select {_THREAD}, c.comment_id from witnesses {_ON_COMMENT}",
     "forecasts": f"""select {_THREAD}, c.comment_id, e.probabilities, e.time, e.tip from forecasts e
         join threads t on t.id = e.thread left join comments c on c.id = e.comment where e.reader = ?""",
     "questions": f"""select {_THREAD}, e.title, e.text, e.options, e.opened as time from questions e

@@ -79,7 +79,7 @@ def run_worker(settings: Settings, role: str) -> None:
         if role == RECORDER:
             register_recording(app, Store(settings))
         else:
-            os.nice(5)  # readers come first
+            os.nice(10)  # readers come first
             register_training(app, Store(settings))
     gc.freeze()  # what is loaded by now lives as long as the process, so collections can skip it
     consume(app, role, settings.home)
