@@ -36,15 +36,19 @@ def labelled_threads(db: Database, site: str | None = None, tips_only: bool = Fa
     found: list[LabelledThread] = []
     for thread, name, _, _, group in allowed:
         stored = read_thread(db, thread, reported)
-        # With no reader to vouch for anything, only an editor's pick can label the page that the editor saw.
-        seen = witnesses.pages(db, thread) if len(stored.imported) < len(stored.comments) else []
-        views = witnesses.views(stored.imported or (set() if seen else set(stored.comments)), seen)
-        found += _label(stored, views, from_readers, f"{name} {group}")
+        found += _label(stored, _views(db, thread, stored), from_readers, f"{name} {group}")
     return found
 
 
+def _views(db: Database, thread: int, stored: StoredThread) -> list[witnesses.View]:
+    seen = witnesses.pages(db, thread) if len(stored.imported) < len(stored.comments) else []
+    if stored.picks.keys() - stored.imported.union(*seen):
+        seen.append(set(stored.comments))  # only the editor vouches for a pick, and the dashboard shows every comment
+    return witnesses.views(stored.imported, seen)
+
+
 def _label(
-    stored: StoredThread, views: list[tuple[set[int], set[int]]], from_readers: ReaderLabels, group: str
+    stored: StoredThread, views: list[witnesses.View], from_readers: ReaderLabels, group: str
 ) -> Iterator[LabelledThread]:
     by_row = from_readers.by_target | {"editor_pick": _pick_labels(stored)}
     for members, own in views:

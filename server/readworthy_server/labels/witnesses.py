@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
+View = tuple[set[int], set[int]]  # a thread's comment rows, and those of them that it labels
+
 
 def note_page(db: Database, reader: int, thread: int, rows: Iterable[int]) -> None:
     """Remember the comments among which a reader rated or forecast, for as long as that evidence stands."""
@@ -26,8 +28,9 @@ def pages(db: Database, thread: int) -> list[set[int]]:
     """For each reader with evidence on the thread, the comment rows that they vouch for."""
     query = " union ".join(
         f"""select reader, comment from comments cross join {table} on comment = comments.id
-        join readers on readers.id = reader where thread = :thread and banned_at is null and role != 'imported'"""
-        for table in ("witnesses", "vote_reports", "ratings", "readings")
+        join readers on readers.id = reader
+        where comments.thread = :thread and banned_at is null and role != 'imported'"""
+        for table in ("witnesses", "vote_reports", "ratings", "readings", "forecasts")
     )
     seen: defaultdict[int, set[int]] = defaultdict(set)
     for reader, row in db.execute(query, {"thread": thread}):
@@ -35,8 +38,8 @@ def pages(db: Database, thread: int) -> list[set[int]]:
     return list(seen.values())
 
 
-def views(imported: set[int], seen: list[set[int]]) -> list[tuple[set[int], set[int]]]:
-    """The threads to make of one stored thread: each as its comment rows, and those of them that it labels.
+def views(imported: set[int], seen: list[set[int]]) -> list[View]:
+    """The threads to make of one stored thread.
 
     The first holds the imported comments and those that two readers saw. A comment that only one reader saw is
     labelled in a thread of its own, within that reader's page.

@@ -65,10 +65,15 @@ def waiting_job(store: Store) -> int | None:
     return job[0] if job and job[1] == "waiting" else None
 
 
+def new_evidence(db: Database) -> int:
+    """How much has come in since the last successful retrain started."""
+    learned = db.execute("select coalesce(max(evidence), 0) from jobs where state = 'done'").fetchone()[0]
+    return counters.total(db, counters.EVIDENCE) - int(learned)
+
+
 def enough_new_evidence(store: Store) -> bool:
     """Whether the schedule should retrain."""
-    learned = store.db.execute("select coalesce(max(evidence), 0) from jobs where state = 'done'").fetchone()[0]
-    return bool(counters.total(store.db, counters.EVIDENCE) - learned >= store.settings.retrain_evidence)
+    return new_evidence(store.db) >= store.settings.retrain_evidence
 
 
 def recover(store: Store) -> None:

@@ -79,6 +79,16 @@ def promotions(db: Database, site: str | None = None) -> list[Promotion]:
     ]
 
 
+def with_version(history: list[Promotion], version: str) -> list[Promotion]:
+    """The promotions of one version, which its first few characters may name."""
+    matches = [promotion for promotion in history if version and promotion.version.startswith(version)]
+    if not matches:
+        raise NotFoundError(f"no version {version!r} was promoted; `readworthy models` lists them")
+    if len({promotion.version for promotion in matches}) > 1:
+        raise ConflictError(f"several versions start with {version!r}; give more of it")
+    return matches
+
+
 def promote(db: Database, site: str, version: str, job: int, report: list[dict[str, Any]]) -> None:
     db.execute(
         "insert into promotions (site, version, job, report, created_at) values (?, ?, ?, ?, ?)",
@@ -117,12 +127,7 @@ def _return_to(db: Database, history: list[Promotion], version: str) -> None:
     if version == STARTER_VERSION:
         _withdraw(db, history)
         return
-    matches = [promotion for promotion in history if version and promotion.version.startswith(version)]
-    if not matches:
-        raise NotFoundError(f"no version {version!r} was promoted there; `readworthy models` lists them")
-    if len({promotion.version for promotion in matches}) > 1:
-        raise ConflictError(f"several versions start with {version!r}; give more of it")
-    for target in {promotion.site: promotion for promotion in reversed(matches)}.values():
+    for target in {promotion.site: promotion for promotion in reversed(with_version(history, version))}.values():
         _withdraw(db, [later for later in history if later.site == target.site and later.id > target.id])
         db.execute("update promotions set rolled_back_at = null where id = ?", [target.id])
 
