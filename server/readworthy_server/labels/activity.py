@@ -28,6 +28,7 @@ class Forecast(NamedTuple):
     from_own_comment: bool
     chance: float | None  # as in Reading
     imported: bool
+    readings_recorded: bool  # whether what this forecaster read is known
 
 
 class Reading(NamedTuple):
@@ -69,7 +70,8 @@ def load_activity(db: Database, thread: int, reader: int | None = None) -> Activ
     whose = "" if reader is None else "and readers.id = :reader"
     forecasts = db.execute(
         f"""select forecasts.reader, coalesce(readers.name, ''), forecasts.time, probabilities, previous,
-            forecasts.comment, {OWN_COMMENT}, chance, received_at is null
+            forecasts.comment, {OWN_COMMENT}, chance, received_at is null,
+            received_at is not null or exists (select 1 from readings where readings.reader = forecasts.reader)
         from forecasts left join readers on readers.id = forecasts.reader
             left join comments on comments.id = forecasts.comment
             left join tips on tips.id = forecasts.tip and tips.comment = forecasts.comment
@@ -90,8 +92,8 @@ def load_activity(db: Database, thread: int, reader: int | None = None) -> Activ
     return Activity(
         question,
         [
-            Forecast(who, name, time, _decode(now), _optional(previous), comment, bool(own), chance, bool(imported))
-            for who, name, time, now, previous, comment, own, chance, imported in forecasts
+            Forecast(who, name, time, _decode(now), _optional(previous), *rest)
+            for who, name, time, now, previous, *rest in forecasts
         ],
         [
             Reading(who, comment, time, _optional(before), _optional(after), sitting, chance)

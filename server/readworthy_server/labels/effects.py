@@ -36,9 +36,10 @@ def question_ledger(db: Database, thread: int) -> Ledger:
     if not (activity := load_activity(db, thread)):
         return Ledger(None)
     ledger = Ledger(activity.outcome)
-    history = [forecast for forecast in activity.forecasts if forecast.imported]
-    if history and not _has_imported_readings(db, thread):
-        credit_readings(ledger, activity, [forecast for forecast in activity.forecasts if not forecast.imported])
+    history = [forecast for forecast in activity.forecasts if not forecast.readings_recorded]
+    # Where most imported forecasts come with readings, the few without are by people who read nothing.
+    if 2 * len(history) > sum(forecast.imported for forecast in activity.forecasts):
+        credit_readings(ledger, activity, [forecast for forecast in activity.forecasts if forecast.readings_recorded])
         credit_windows(ledger, db, activity.question, history)
     else:
         credit_readings(ledger, activity, activity.forecasts)
@@ -62,9 +63,3 @@ def effects(exposures: Iterable[Exposure], weigh: Callable[[Exposure], float] = 
             effect.judged += credit
             effect.improved += credit * sum(share for share, better in shares if better) / sum(s for s, _ in shares)
     return totals
-
-
-def _has_imported_readings(db: Database, thread: int) -> bool:
-    query = """select 1 from comments cross join readings on readings.comment = comments.id
-        join readers on readers.id = readings.reader where thread = ? and role = 'imported'"""
-    return db.execute(query, [thread]).fetchone() is not None

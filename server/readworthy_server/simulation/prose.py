@@ -66,8 +66,8 @@ class Writer:
             "sign": random.choice(topic["signs"]),
             "few": random.choice(("two", "three", "four")),
             "most": random.choice(("seven", "eight", "nine")),
-            "many": random.randrange(12, 40),
-            "percent": random.randrange(60, 90, 5) if yes else random.randrange(15, 45, 5),
+            "many": str(random.randrange(12, 40)),
+            "percent": str(random.randrange(60, 90, 5) if yes else random.randrange(15, 45, 5)),
             "link": f"https://example.org/{topic['document'].replace(' ', '-')}/{random.randrange(100, 1000)}",
         }
         openers = {name.title(): slots[name].capitalize() for name in ("actor", "obstacle", "sign")}

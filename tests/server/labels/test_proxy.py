@@ -78,3 +78,11 @@ def test_a_live_reader_does_not_displace_the_history(history):
     history.forecast("live", 6 * POSTED, 0.5)
     history.read("live", 6 * POSTED + 1, "b")
     assert {name: seen.proxy for name, seen in history.observed().items()} == {"a": True, "b": False}
+
+
+def test_there_is_no_proxy_for_forecasters_whose_readings_are_recorded(history):
+    history.trade("judge", POSTED + 600, 0.6, previous=0.5)
+    history.post("elsewhere", thread="other")
+    history.read("judge", 1, "elsewhere", before=0.5, after=0.6)
+    history.post()
+    assert history.observed() == {}

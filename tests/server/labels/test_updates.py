@@ -159,7 +159,7 @@ times, rows, people = st.integers(0, 4000), st.integers(1, 4), st.integers(1, 3)
     st.lists(st.tuples(times, people, rows)),
 )
 def test_no_update_is_credited_more_than_once_and_every_share_is_a_share(forecasts, readings):
-    made = [Forecast(who, "", at, [1 - p, p], None, row, False, None, False) for at, who, p, row in forecasts]
+    made = [Forecast(who, "", at, [1 - p, p], None, row, False, None, False, True) for at, who, p, row in forecasts]
     made.sort(key=lambda forecast: forecast.time)
     read = [Reading(who, row, at, None, None, None, None) for at, who, row in readings]
     ledger = Ledger([0, 1])
