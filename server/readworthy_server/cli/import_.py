@@ -15,12 +15,21 @@ def command(paths: tuple[str, ...], **options: Any) -> None:
     """Import comments and evidence: all of it, or on an error none. Importing again changes nothing.
 
     A PATH is a CSV or JSON Lines file, plain or gzipped, a folder of them, or - for standard input.
+    manifold:SLUG fetches a Manifold market, which the server then keeps up to date.
     """
     from readworthy_server.importers import import_paths
     from readworthy_server.settings import load_settings
     from readworthy_server.store.database import Store
 
+    markets = [path for path in paths if path.startswith(("manifold:", "https://manifold.markets/"))]
+    if markets and len(paths) > 1:
+        raise click.UsageError("import one market at a time, and files apart from it")
     with Store(load_settings()) as store, progress_bar() as progress:
-        summary = import_paths(store, map(source_or_path, paths), ReadOptions(**options), progress)
+        if markets:
+            from readworthy_server.importers.manifold import import_market
+
+            summary = import_market(store, markets[0], progress)
+        else:
+            summary = import_paths(store, map(source_or_path, paths), ReadOptions(**options), progress)
     for line in (*summary.notes, summary):
         click.echo(line, err=True)

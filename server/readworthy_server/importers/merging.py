@@ -18,11 +18,11 @@ _SAME_ID = """from new_threads t cross join new_comments n on n.thread = t.key
     cross join comments c on c.thread = t.row and c.comment_id = n.comment_id"""
 
 
-def merge(stage: Stage) -> int:
+def merge(stage: Stage, whole_history: bool) -> int:
     """How many stored rows were added or altered."""
     changed = _threads(stage.db) + _comments(stage.db) + _readers(stage.db) + _questions(stage)
     _find_mentioned_comments(stage)
-    changed += merge_evidence(stage)
+    changed += merge_evidence(stage, whole_history)
     counters.add(stage.db, counters.EVIDENCE, changed)
     return changed
 

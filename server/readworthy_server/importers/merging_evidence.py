@@ -12,10 +12,11 @@ _COMMENT = "left join mentions m on m.key = n.mention"
 _TIP = "(select row from new_tips where mention = n.mention and user = n.user and tip = n.tip)"
 
 
-def merge_evidence(stage: Stage) -> int:
+def merge_evidence(stage: Stage, whole_history: bool) -> int:
     _check_sizes(stage, "new_forecasts", "probabilities", "previous")
     _check_sizes(stage, "new_readings", "before", "after")
-    return sum(step(stage.db) for step in (_tips, _ratings, _vote_reports, _forecasts, _readings))
+    dropped = _drop_other_forecasts(stage.db) if whole_history else 0
+    return dropped + sum(step(stage.db) for step in (_tips, _ratings, _vote_reports, _witnesses, _forecasts, _readings))
 
 
 def _check_sizes(stage: Stage, table: str, first: str, second: str) -> None:
@@ -35,7 +36,17 @@ def _check_sizes(stage: Stage, table: str, first: str, second: str) -> None:
 
 def _import_key(partition: str) -> str:
     """Rows have no ids, so their content names them. Identical rows of one file stay apart by being numbered."""
-    return f"n.hash + row_number() over (partition by n.{partition}, n.hash, n.place / {ROWS_A_SOURCE})"
+    return (
+        f"n.hash + row_number() over (partition by n.{partition}, n.hash, n.place / {ROWS_A_SOURCE} order by n.rowid)"
+    )
+
+
+def _drop_other_forecasts(db: Database) -> int:
+    return db.execute(
+        f"""delete from forecasts where received_at is null
+        and thread in (select row from new_questions join new_threads on key = thread)
+        and import_key not in (select {_import_key("thread")} from new_forecasts n)"""
+    ).rowcount
 
 
 def _tips(db: Database) -> int:
@@ -65,6 +76,13 @@ def _vote_reports(db: Database) -> int:
         select m.row, u.row, likes, dislikes from new_vote_reports n {_READER} {_COMMENT} where true
         on conflict do update set likes = excluded.likes, dislikes = excluded.dislikes
         where (likes, dislikes) is not (excluded.likes, excluded.dislikes)"""
+    ).rowcount
+
+
+def _witnesses(db: Database) -> int:
+    return db.execute(
+        f"""insert or ignore into witnesses (comment, reader)
+        select m.row, u.row from new_witnesses n {_READER} {_COMMENT}"""
     ).rowcount
 
 

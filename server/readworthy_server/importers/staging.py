@@ -28,6 +28,7 @@ from readworthy_server.tables.schema import (
     ThreadRow,
     TipRow,
     VoteReportRow,
+    WitnessRow,
 )
 
 ROWS_A_SOURCE = 1 << 40  # a row's `place` is its source's index times this, plus its number
@@ -71,6 +72,7 @@ _SCHEMA = """
         mention integer, user integer, tip text, time, chance, row integer, primary key (mention, user, tip)
     );
     create table stage.new_vote_reports (mention integer, user integer, likes, dislikes, primary key (mention, user));
+    create table stage.new_witnesses (mention integer, user integer);
 """
 
 COMMENT_VALUES = ("parent_id", "author", "by_op", "time", "likes", "dislikes", "rating", "raters", "editor_pick")
@@ -92,6 +94,7 @@ _INSERTS = {
         where coalesce(excluded.time >= time, true)""",
     "tips": "insert or replace into new_tips values (?, ?, ?, ?, ?, null)",
     "vote_reports": "insert or replace into new_vote_reports values (?, ?, ?, ?)",
+    "witnesses": "insert into new_witnesses values (?, ?)",
     "readers": "update users set paired = ?2, name = ?3, banned = ?4 where key = ?1",
 }
 _KEYS = {
@@ -180,7 +183,7 @@ class Stage:
     def _values(self, row: Row, place: int) -> list[tuple[Any, ...]]:
         if isinstance(row, ReaderRow):
             return [(self._key("users", row.site, row.user), row.paired, row.name, row.banned)]
-        assert isinstance(row, QuestionRow | ForecastRow | ReadingRow | RatingRow | TipRow | VoteReportRow)
+        assert isinstance(row, QuestionRow | ForecastRow | ReadingRow | RatingRow | TipRow | VoteReportRow | WitnessRow)
         thread = self._thread(row)
         if isinstance(row, QuestionRow):
             self._characters += len(row.text or "") + sum(map(len, row.options or ()))
@@ -191,6 +194,8 @@ class Stage:
         def mention(comment_id: str | None, version: int | None) -> int | None:
             return self._key("mentions", thread, comment_id, version or 0, place=place) if comment_id else None
 
+        if isinstance(row, WitnessRow):
+            return [(mention(row.comment_id, row.version), self._key("users", row.site, row.seen_by))]
         user = self._key("users", row.site, row.user) if row.user else None
         if isinstance(row, ReadingRow):
             read = dict.fromkeys(zip(row.comment_ids, row.versions or [0] * len(row.comment_ids), strict=True))

@@ -32,10 +32,17 @@ _NUMBERS = {
 }
 _NEGATIVE = re.compile(r"\((.+)\)|([^-]+)-")  # as accountants write it
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _EXACT_FLOATS = 2**53
 _LONGEST_NUMBER = 64
 _SUM_TOLERANCE = 0.02  # for probabilities that were rounded one by one
 _LOST_DIGITS = "is a long number that has lost digits; export that column as text"
+
+
+def clean_text(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())  # mends lone surrogates
+    return (text.replace("\0", "") if "\0" in text else text).strip()
 
 
 def _string(limit: int) -> Parser:
@@ -48,11 +55,7 @@ def _string(limit: int) -> Parser:
             value = json.dumps(value).removesuffix(".0")
         if len(value) > limit:
             raise ValueError(f"is longer than the limit of {limit:,} characters; shorten it")
-        if not value.isascii():
-            value = unicodedata.normalize("NFC", value.encode(errors="replace").decode())  # mends lone surrogates
-        if "\0" in value:
-            value = value.replace("\0", "")
-        return value.strip() or None
+        return clean_text(value) or None
 
     return parse
 
@@ -61,7 +64,6 @@ comment_text = _string(limits.COMMENT_CHARACTERS)
 article = _string(limits.ARTICLE_CHARACTERS)
 title = _string(limits.TITLE_CHARACTERS)
 url = _string(limits.URL_CHARACTERS)
-_name = _string(limits.NAME_CHARACTERS)
 _canonical_site = lru_cache(maxsize=256)(canonical_site)
 
 
@@ -70,6 +72,8 @@ def _identifier(string: Parser) -> Parser:
         if type(value) is float and abs(value) >= _EXACT_FLOATS:
             raise ValueError(_LOST_DIGITS)
         text = string(value, options)
+        if text and not text.isprintable():
+            text = _CONTROLS.sub("", text) or None  # names are printed, and must not steer a terminal
         if text and "+" in text and _ROUNDED_ID.fullmatch(text):
             raise ValueError(_LOST_DIGITS)
         # A column of whole numbers with gaps is often written 12.0, which must still match the id 12.
@@ -78,7 +82,7 @@ def _identifier(string: Parser) -> Parser:
     return parse
 
 
-identifier = _identifier(_name)
+identifier = _identifier(_string(limits.NAME_CHARACTERS))
 thread_identifier = _identifier(url)  # often an address
 
 
@@ -88,11 +92,11 @@ def optional_identifier(value: Any, options: ReadOptions) -> Any:
 
 
 def is_number(value: Any, _: ReadOptions) -> bool:
-    return type(value) is int or (type(value) is float and value.is_integer())
+    return (type(value) is int or type(value) is float) and abs(value) < 2**63 and value % 1 == 0
 
 
 def site(value: Any, options: ReadOptions) -> str | None:
-    name = _name(value, options)
+    name = identifier(value, options)
     return name and _canonical_site(name)
 
 

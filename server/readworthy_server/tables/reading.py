@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -11,19 +12,23 @@ from readworthy_server.identity import canonical_site
 from readworthy_server.tables import cells
 from readworthy_server.tables.options import InputError, ReadOptions, quoted
 from readworthy_server.tables.records import Record, read_records
-from readworthy_server.tables.schema import TABLES, CommentRow, ForecastRow, QuestionRow, Row, fields_of
+from readworthy_server.tables.schema import TABLES, CommentRow, Row, fields_of
 from readworthy_server.tables.sources import Source
 
 R = TypeVar("R", bound=Row)
 
 _NAMES_REMEMBERED = 1000
 _NAMES_SHOWN = 12
-_ALIASES = {"comments": {"comment_id": "id"}, "readings": {"comment_id": "comment_ids"}}
 
 
 def _plain(name: str) -> str:
     """`Thread ID`, `threadId` and `thread_id` are one name."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@cache
+def _plain_fields(kind: type[Row]) -> dict[str, str]:
+    return {_plain(field.column): field.column for field in fields_of(kind)}
 
 
 def listed(names: Iterable[str]) -> str:
@@ -35,16 +40,32 @@ class TableReader:
     """Reads one source. `kind` is the table that it holds, or None if it has no rows."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
-        self.ignored: dict[str, None] = {}  # columns that had a value and are no field
-        self._fields = {field.column for kind in TABLES.values() for field in fields_of(kind)}
-        if unknown := options.columns.keys() - self._fields:
+        self._ignored: dict[str, None] = {}  # columns that had a value and are no field
+        fields = {field.column for kind in TABLES.values() for field in fields_of(kind)}
+        if unknown := options.columns.keys() - fields:
             raise InputError(f"--map: there is no field {listed(sorted(unknown))}; write FIELD=COLUMN, like text=Body")
-        known = {_plain(name) for name in chain(self._fields, options.columns.values())}
+        known = {_plain(name) for name in chain(fields, options.columns.values())}
         self._records, untyped = read_records(source, options.encoding, lambda name: _plain(name) in known)
         self.source, self.options = source, replace(options, untyped=untyped)
         self._first = next(self._records, None)
         self._columns = list(self._first[1]) if self._first else []
+        self._plain_columns = set(map(_plain, self._columns))
+        self._mapping = {field: _plain(column) for field, column in options.columns.items()}
         self.kind = self._choose_table() if self._first else None
+
+    @property
+    def notes(self) -> list[str]:
+        """What was passed over, once the rows have been read."""
+        if not self._first:
+            return [f"{self.source.name} has no rows."]
+        if self._ignored:
+            return [f"{self.source.name}: ignored {listed(self._ignored)}. To use one, pass --map FIELD=COLUMN."]
+        return []
+
+    def matches(self) -> dict[str, str]:
+        """For each field that the file gives, its column."""
+        kind = self.kind or CommentRow
+        return {field: column for column in self._columns for field in self._feeds(kind, column)}
 
     def preview(self, rows: int) -> tuple[list[str], list[Record]]:
         """The file's own column names and its first records, unchecked. Call this instead of `rows`."""
@@ -90,20 +111,13 @@ class TableReader:
             yield row
 
     def _feeds(self, kind: type[Row], column: str) -> set[str]:
-        """The fields that a column gives. A mapping replaces a field's usual column, where the file has the other."""
-        name, present = _plain(column), {_plain(each) for each in self._columns}
-        own = {field.column for field in fields_of(kind)}
-        if mapped := {field for field, to in self.options.columns.items() if _plain(to) == name and field in own}:
+        """The fields that a column gives. A mapped column replaces the usual one, in the files that have it."""
+        name, own = _plain(column), _plain_fields(kind)
+        if mapped := {field for field, to in self._mapping.items() if to == name and field in own.values()}:
             return mapped
-        usual = {field for field in own if _plain(field) == name} or {
-            field
-            for alias, field in _ALIASES.get(kind.table, {}).items()
-            if _plain(alias) == name and _plain(field) not in present
-        }
-        return {field for field in usual if field not in self._replaced(present)}
-
-    def _replaced(self, present: set[str]) -> set[str]:
-        return {field for field, column in self.options.columns.items() if _plain(column) in present}
+        if name == "commentid" and kind is CommentRow and "id" not in self._plain_columns:
+            name = "id"
+        return {own[name]} if name in own and self._mapping.get(own[name]) not in self._plain_columns else set()
 
     def _present(self, kind: type[Row]) -> set[str]:
         return {field for column in self._columns for field in self._feeds(kind, column)}
@@ -114,21 +128,17 @@ class TableReader:
         if len(plans) < _NAMES_REMEMBERED:
             plans[column] = plan
             if not plan and column.strip():
-                self.ignored[column] = None
+                self._ignored[column] = None
         return plan
 
     def _choose_table(self) -> type[Row]:
         if self.options.table:
             return TABLES[self.options.table]
-        fitting = [kind for kind in TABLES.values() if self._present(kind).issuperset(kind.marks)]
-        if ForecastRow in fitting and not self._present(ForecastRow) & {"probability", "probabilities"}:
-            fitting.remove(ForecastRow)
+        fitting = [
+            kind for kind in TABLES.values() if any(self._present(kind).issuperset(mark.split()) for mark in kind.marks)
+        ]
         named = TABLES.get(self.source.named_table or "")
-        if named in fitting or not fitting:
-            return named or CommentRow
-        if QuestionRow in fitting and CommentRow in fitting and "id" not in self._present(CommentRow):
-            fitting.remove(CommentRow)
-        return fitting[0]
+        return (named or CommentRow) if named in fitting or not fitting else fitting[0]
 
     def _check_columns(self, kind: type[Row], given: set[str]) -> None:
         present = self._present(kind) | given

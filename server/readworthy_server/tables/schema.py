@@ -1,5 +1,7 @@
 """The tables: every field once, with its parser. A field without a default is required."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, ClassVar, get_type_hints
@@ -24,7 +26,7 @@ _ANNULLED = ("annulled", "cancel", "cancelled", "canceled")
 
 class Row(msgspec.Struct, kw_only=True, gc=False):
     table: ClassVar[str]
-    marks: ClassVar[tuple[str, ...]]  # a file with all of these fields holds this table
+    marks: ClassVar[tuple[str, ...]]  # a file with all the fields in one of these holds this table
 
     number: int = 0  # where in its file, for messages
     site: Annotated[str, cells.site] = UNNAMED_SITE
@@ -36,7 +38,7 @@ class ThreadRow(Row, kw_only=True):
 
 class CommentRow(ThreadRow, kw_only=True):
     table = "comments"
-    marks = ("text",)
+    marks = ("id text",)
 
     id: Id
     id_is_number: Annotated[bool, cells.is_number, "id"] = False  # so that `score` can give an id back as it came
@@ -78,7 +80,7 @@ class CommentRow(ThreadRow, kw_only=True):
 
 class QuestionRow(ThreadRow, kw_only=True):
     table = "questions"
-    marks = ("title",)
+    marks = ("title options", "title opened", "title closed", "title resolved", "title outcome")
 
     title: Annotated[str, cells.title]
     text: Annotated[str | None, cells.article] = None
@@ -116,7 +118,7 @@ class QuestionRow(ThreadRow, kw_only=True):
 
 class ForecastRow(ThreadRow, kw_only=True):
     table = "forecasts"
-    marks = ("time",)
+    marks = ("probability", "probabilities")
 
     user: OptionalId = None
     time: Annotated[float, cells.time]
@@ -180,15 +182,24 @@ class TipRow(ReaderOnCommentRow, kw_only=True):
 
 class VoteReportRow(ReaderOnCommentRow, kw_only=True):
     table = "vote_reports"
-    marks = ("comment_id", "user", "likes")
+    marks = ("comment_id user likes",)
 
     likes: Count = None
     dislikes: Count = None
 
 
+class WitnessRow(ThreadRow, kw_only=True):
+    table = "witnesses"
+    marks = ("seen_by",)
+
+    comment_id: Id
+    version: Count = None
+    seen_by: Id
+
+
 class ReaderRow(Row, kw_only=True):
     table = "readers"
-    marks = ("user", "paired")
+    marks = ("user paired",)
 
     user: Id
     paired: Truth = None
@@ -196,10 +207,15 @@ class ReaderRow(Row, kw_only=True):
     banned: Time = None
 
 
-TABLES: dict[str, type[Row]] = {
-    kind.table: kind
-    for kind in (CommentRow, QuestionRow, ForecastRow, ReadingRow, RatingRow, TipRow, VoteReportRow, ReaderRow)
-}
+_KINDS = (CommentRow, QuestionRow, ForecastRow, ReadingRow, RatingRow, TipRow, VoteReportRow, WitnessRow, ReaderRow)
+TABLES: dict[str, type[Row]] = {kind.table: kind for kind in _KINDS}
+
+
+def describe_counts(counts: Mapping[str, int]) -> str:
+    """From counts by table: "1 question, 40 vote reports"."""
+    in_order = sorted(counts, key=lambda name: [*TABLES, name].index(name))
+    nouns = {name: re.sub("(?<=ss)es$|s$", "", name) if counts[name] == 1 else name for name in in_order}
+    return ", ".join(f"{counts[name]:,} {noun.replace('_', ' ')}" for name, noun in nouns.items())
 
 
 @dataclass(frozen=True)
