@@ -26,9 +26,10 @@ def benefit_labels(ledger: Ledger, effects: dict[int, Effect], usual: float) -> 
     A label can therefore fall a little outside 0 to 1.
     """
     total = sum(effect.judged for effect in effects.values())
+    scale = 1 / (1 + total / QUESTION_WEIGHT)
     expected = means(_expectations(ledger.updates, usual)) if total else {}
     return {
-        row: Label(usual + effect.benefit - expected[row].value, effect.judged / (1 + total / QUESTION_WEIGHT))
+        row: Label(usual + effect.benefit - expected[row].value, scale * effect.judged, effect.updaters)
         for row, effect in effects.items()
         if effect.benefit is not None
     }

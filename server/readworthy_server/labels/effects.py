@@ -13,9 +13,10 @@ from readworthy_server.labels.updates import Exposure, Ledger, credit_readings
 
 @dataclass(slots=True)
 class Effect:
-    """Weighted totals for one comment."""
+    """Two counts and some weighted totals for one comment."""
 
     readers: int = 0
+    updaters: int = 0  # readers with any update credited to it
     unmoved: float = 0.0  # readers with no update credited to it
     moved: float = 0.0  # updates credited to it; one shared among four comments counts a quarter
     judged: float = 0.0  # those of them with an outcome
@@ -57,6 +58,7 @@ def effects(exposures: Iterable[Exposure], weigh: Callable[[Exposure], float] = 
             effect.unmoved += weight
             continue
         credit = weight * exposure.credit
+        effect.updaters += 1
         effect.moved += credit
         if exposure.updates[0].change is not None:
             shares = [(update.credits[exposure.comment], update.improved) for update in exposure.updates]

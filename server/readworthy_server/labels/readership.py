@@ -37,7 +37,9 @@ def reader_labels(db: Database, threads: Iterable[int], community: set[int], tip
     usual = usual_rate(ledgers)
     for ledger in ledgers:
         found = effects(filter(weigh, ledger.exposures), weigh)
-        labels.by_target["influence"] |= {row: Label(e.influence, e.moved + e.unmoved) for row, e in found.items()}
+        labels.by_target["influence"] |= {
+            row: Label(e.influence, e.moved + e.unmoved, e.readers) for row, e in found.items()
+        }
         labels.by_target["benefit"] |= benefit_labels(ledger, found, usual)
         labels.proxies.update(row for row, effect in found.items() if effect.proxy)
     return labels
@@ -51,8 +53,13 @@ def _ratings(db: Database, community: set[int], tips_only: bool) -> dict[int, La
         for rating, (row, stars, weight) in zip(ratings, corrected(ratings, community), strict=True)
         if design(rating.chance)
     ]
-    labels = means(given if tips_only else given + imported_means(db))
-    return {row: Label(min(5.0, max(1.0, label.value)), label.weight) for row, label in labels.items()}
+    imported = [] if tips_only else imported_means(db)
+    raters = Counter(row for row, _, _ in given)
+    raters.update({row: int(count) for row, _, count in imported})
+    return {
+        row: Label(min(5.0, max(1.0, mean.value)), mean.weight, raters[row])
+        for row, mean in means(given + imported).items()
+    }
 
 
 def _design_weight(chances: list[float | None], tips_only: bool) -> Callable[[float | None], float]:

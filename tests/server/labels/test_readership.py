@@ -9,7 +9,7 @@ def test_a_rating_is_the_mean_of_imported_and_live_ratings_weighted_by_their_num
     forum.post("a", rating=2.0, raters=3)
     forum.rate("r", "a", 4)
     assert forum.observed() == {"a": Observed(rating=2.5, raters=4)}
-    assert forum.labels("rating") == {"a": Label(2.5, 4)}
+    assert forum.labels("rating") == {"a": Label(2.5, 4, count=4)}
 
 
 def test_a_lone_reader_is_taken_at_their_word_however_much_they_rate(forum):
@@ -92,6 +92,7 @@ def test_a_crowded_question_cannot_outweigh_many_small_ones(asked):
         asked.update(f"r{reader}", "a" if reader % 3 else "b", 0.9)
     labels = asked.labels("benefit")
     assert labels["a"].weight == pytest.approx(2 * labels["b"].weight)
+    assert (labels["a"].count, labels["b"].count) == (200, 100)
     assert 0.9 * QUESTION_WEIGHT < labels["a"].weight + labels["b"].weight < QUESTION_WEIGHT
 
 

@@ -6,7 +6,7 @@ from readworthy_server.labels.activity import Activity, Forecast, Reading, brier
 from readworthy_server.labels.effects import effects
 from readworthy_server.labels.updates import JUST_READ_SECONDS, Ledger, credit_readings
 from readworthy_server.store import questions, readers
-from readworthy_worker.records import Observed
+from readworthy_worker.records import Label, Observed
 
 
 def test_a_thread_without_evidence_has_no_observations(asked):
@@ -22,7 +22,7 @@ def test_influence_is_the_share_of_readers_who_update_and_benefit_the_share_of_u
 
     asked.resolve(1)
     assert asked.observed() == {"a": Observed(influence=0.75, readers=4, benefit=0.667, updates=3)}
-    assert asked.labels("influence")["a"].weight == 4
+    assert asked.labels("influence") == {"a": Label(0.75, weight=4, count=4)}
 
 
 def test_an_update_made_from_a_comment_credits_no_other(asked):
