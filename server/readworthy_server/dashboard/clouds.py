@@ -10,17 +10,17 @@ from statistics import quantiles
 from typing import Any
 
 WIDTH = 400
-SMALLEST, LARGEST = 15, 40
-LETTER_WIDTH = 0.56  # of the font size; generous for a bold serif
+SMALLEST, LARGEST = 14, 46
+LETTER_WIDTH = 0.54  # of the font size; generous for a bold serif
 WORD_GAP = 12
 LINE_HEIGHT = 1.15
-MOST_WORDS = 30
+MOST_WORDS = 20
 LONGEST = 40
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    text: str
+    text: str  # a phrase's words are joined by underscores, to tell it from its neighbours
     size: int
     frequency: str  # rare, middling or common, among the cloud's words
 
@@ -37,11 +37,11 @@ class Cloud:
     gap: int = WORD_GAP
 
 
-def lay_out(findings: Sequence[Mapping[str, Any]]) -> Cloud:
-    """A cloud of the strongest findings, which gather in the middle."""
+def lay_out(findings: Sequence[Mapping[str, Any]], full_size: float) -> Cloud:
+    """The strongest findings gather in the middle. Clouds that share `full_size`, an effect, can be compared."""
     entries = [(finding["feature"], abs(finding["beta"]), finding["comments"]) for finding in findings]
     lines: list[list[Word]] = []
-    for word in _words(sorted(entries, key=lambda entry: -entry[1])[:MOST_WORDS]):
+    for word in _words(sorted(entries, key=lambda entry: -entry[1])[:MOST_WORDS], full_size):
         roomy = (line for line in lines if sum(other.width for other in line) + word.width <= WIDTH)
         if line := next(roomy, None):
             line.insert(len(line) % 2 * len(line), word)
@@ -59,14 +59,14 @@ def lay_out(findings: Sequence[Mapping[str, Any]]) -> Cloud:
     return Cloud(placed, top + SMALLEST // 2)
 
 
-def _words(strongest: Sequence[tuple[str, float, int]]) -> list[Word]:
+def _words(strongest: Sequence[tuple[str, float, int]], full_size: float) -> list[Word]:
     counts = [count for _, _, count in strongest]
     low, high = quantiles(counts, n=3) if len(counts) > 2 else (0, float("inf"))
     words = []
     for text, strength, count in strongest:
         shown = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
-        size = max(LARGEST * strength / strongest[0][1], SMALLEST)
+        size = max(LARGEST * strength / full_size, SMALLEST)
         fitting = (WIDTH - WORD_GAP) / (len(shown) * LETTER_WIDTH)
         frequency = "rare" if count < low else "common" if count > high else "middling"
-        words.append(Word(shown, int(min(size, fitting)), frequency))
+        words.append(Word(shown.replace(" ", "_"), int(min(size, fitting)), frequency))
     return words

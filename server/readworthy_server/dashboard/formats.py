@@ -39,7 +39,8 @@ def utc(moment: float, pattern: str = "%Y-%m-%d %H:%M UTC") -> str:
 
 
 def relative(moment: float) -> str:
-    return humanize.naturaltime(time.time() - moment)
+    ahead = moment - time.time()
+    return humanize.naturaltime(abs(ahead), future=ahead > 0)
 
 
 def score_name(target: str) -> str:
