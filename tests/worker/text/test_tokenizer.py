@@ -69,9 +69,20 @@ def test_syllables_match_the_dictionarys(count, words):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "lol", "+1", "👍", "OP OP OP OP", "tbh idk lmao ngl", "Nah, MIT or UCLA imo", "kubectl, nginx and systemd",
-     "It has a certain je ne sais quoi", "The word 猫 means cat", "> Das ist nicht gut und auch falsch\nWhy?"],
-)  # fmt: skip
+    [
+        "",
+        "lol",
+        "+1",
+        "👍",
+        "OP OP OP OP",
+        "tbh idk lmao ngl",
+        "Nah, MIT or UCLA imo",
+        "kubectl nginx systemd grpc yaml env",
+        "It has a certain je ne sais quoi",
+        "The word 猫 means cat",
+        "> Das ist nicht gut und auch falsch\nWhy?",
+    ],
+)
 def test_short_slangy_or_quoting_english_is_english(text):
     assert batch_of(text).english[0]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from readworthy_worker.features.batch import Batch
+from readworthy_worker.features.batch import Batch, describe
 from readworthy_worker.features.families import family_named
 from readworthy_worker.features.key_index import KeyIndex
 from readworthy_worker.text.arrays import Ints, Keys, owners
@@ -63,7 +63,7 @@ class Vocabulary:
     def transform_all(self, batches: Sequence[Batch]) -> "csr_array[np.float32]":
         """The rows of all the batches, in order."""
         if not batches:
-            return csr_array((0, len(self)), dtype=np.float32)
+            return self.transform(describe([]))
         return vstack([self.transform(batch) for batch in batches], format="csr")
 
 

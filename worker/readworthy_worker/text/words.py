@@ -29,6 +29,7 @@ PROPERTIES = np.dtype(
         ("is_profane", np.bool_),
         ("is_negation", np.bool_),
         ("is_latin", np.bool_),
+        ("is_ascii", np.bool_),
     ],
     align=True,
 )
@@ -84,6 +85,7 @@ def properties_of(tokens: Sequence[tuple[str, Kind]]) -> NDArray[np.void]:
     table["is_upper"] = [text.isupper() and len(text) > 1 for text in texts]
     table["is_profane"] = list(map(bool, map(_PROFANITY.fullmatch, lower)))
     table["is_negation"] = [word in _NEGATIONS or word.endswith("n't") for word in lower]
+    table["is_ascii"] = list(map(str.isascii, texts))
     table["is_latin"] = list(map(bool, map(_LATIN.match, texts)))
     for index in np.flatnonzero(~entries["known"]).tolist():
         if "-" in lower[index]:
@@ -107,6 +109,7 @@ class Words:
     is_stop: Bools
     is_foreign: Bools
     is_latin: Bools
+    is_ascii: Bools
     is_upper: Bools
     is_profane: Bools
     is_negation: Bools
