@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 TARGETS = ("quality", "popularity", "engagement", "editor_pick", "rating", "influence", "benefit")
+CONTRASTS = ("rating-influence", "influence-benefit", "rating-benefit")  # differences that the analysis tests
 STARTER_VERSION = "starter"
 
 

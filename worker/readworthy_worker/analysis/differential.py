@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack
 
+from readworthy_worker.analysis.echoes import find_echoes
 from readworthy_worker.analysis.findings import Analysis, Coverage, Finding
-from readworthy_worker.analysis.illustration import examples_for, mark_echoes
+from readworthy_worker.analysis.illustration import examples_for, nouns_behind
 from readworthy_worker.analysis.regression import benjamini_hochberg, regress
 from readworthy_worker.analysis.sample import Progress, Sample, no_progress, subsample
 from readworthy_worker.analysis.wording import WORDINGS, sentence
@@ -49,13 +50,15 @@ def analyze(
     scores = {score for target in targets for score in target.split("-")}
     sample = Sample(subsample(data, scores, max_comments))
     columns: list[tuple[str, str]] = []
-    blocks = []
+    blocks, nouns = [], {}
     for done, family in enumerate(dict.fromkeys(families)):
         report("Counting features", 0.1 + 0.3 * done / len(families))
         vocabulary, block = sample.sparse(family, min_threads=min_threads, max_size=MAX_FEATURES)
         columns += [(family, name) for name in vocabulary.names]
         blocks.append(block)
-    study = _Study(sample, hstack(blocks, format="csr"), columns, min_threads, fdr, examples)
+        if family == "concept":
+            nouns = nouns_behind(vocabulary, sample)
+    study = _Study(sample, hstack(blocks, format="csr"), columns, nouns, min_threads, fdr, examples)
     del blocks
 
     analysis = Analysis([], [])
@@ -81,6 +84,7 @@ class _Study:
     sample: Sample
     matrix: "csr_array[np.float32]"
     columns: list[tuple[str, str]]
+    nouns: dict[str, list[str]]  # by concept
     min_threads: int
     fdr: float
     examples: int
@@ -92,7 +96,7 @@ class _Study:
         threads = len(np.unique(sample.thread[rows]))
         coverage = Coverage(target, WORDINGS[target].title, len(rows), threads, proxy=sample.is_proxy(scores, rows))
         if not len(rows):
-            coverage.note = f"No English comment has a measured {' and '.join(scores).replace('_', ' ')} yet."
+            coverage.note = f"No comment has a measured {' and '.join(scores).replace('_', ' ')} yet."
         elif len(rows) < MIN_COMMENTS or len(groups) < self.min_threads:
             coverage.note = (
                 f"Too little evidence: it takes {MIN_COMMENTS} comments in {self.min_threads} unrelated threads."
@@ -162,13 +166,14 @@ class _Study:
         return rows, outcome.round(12), weights
 
     def _illustrate(self, found: list[Finding], matrix: "csc_array[np.float32]", rows: Ints, outcome: Floats) -> None:
-        mark_echoes(found, matrix)
         lengths = self.sample.dense("log_length")[rows]
         design = np.column_stack([np.ones(len(rows)), lengths])
         surprise = outcome - design @ np.linalg.lstsq(design, outcome)[0]
-        for column, finding in enumerate(found):
-            finding.sentence = sentence(finding.target, finding.family, finding.label, finding.beta, finding.proxy)
+        for column, (finding, echo) in enumerate(zip(found, find_echoes(found, matrix, outcome, lengths), strict=True)):
+            finding.echo = bool(echo)
+            phrases = [finding.feature] if finding.family == "ngram" else self.nouns.get(finding.feature, [])
+            finding.sentence = sentence(finding, phrases if finding.family == "concept" else [])
             entries = slice(matrix.indptr[column], matrix.indptr[column + 1])
             places = matrix.indices[entries]
             merit = np.sign(finding.beta) * surprise[places] * matrix.data[entries]
-            finding.examples = examples_for(finding, self.sample, rows[places], merit, self.examples)
+            finding.examples = examples_for(self.sample, rows[places], merit, phrases, self.examples)

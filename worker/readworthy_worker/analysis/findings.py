@@ -31,8 +31,13 @@ class Finding:
     proxy: bool
     label: str
     sentence: str = ""
-    echo: bool = False  # mostly repeats a stronger finding, as "the oil" repeats "oil"
+    echo: bool = False  # stronger findings mostly explain it, as "oil" explains "the oil"
     examples: list[Example] = field(default_factory=list)
+
+    @property
+    def is_commonplace(self) -> bool:
+        """Like "the" or "entity", it is in most comments, and says little more than that they are not short."""
+        return self.family != "pos" and self.share > 0.5
 
 
 @dataclass(slots=True)
@@ -61,4 +66,6 @@ class Analysis:
         return [finding for finding in self.findings if finding.significant]
 
     def headlines(self, target: str, limit: int = 10) -> list[Finding]:
-        return [finding for finding in self.significant if finding.target == target and not finding.echo][:limit]
+        """The findings most worth a reader's time: no echoes, and words that most comments have come last."""
+        found = [finding for finding in self.significant if finding.target == target and not finding.echo]
+        return sorted(found, key=lambda finding: finding.is_commonplace)[:limit]

@@ -1,43 +1,58 @@
-"""Make findings easy to read: example comments, and marks on those that repeat a stronger one."""
+"""Make findings easy to read: example comments, and the nouns behind a concept."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csc_array
 
-from readworthy_worker.analysis.findings import Example, Finding
+from readworthy_worker.analysis.findings import Example
 from readworthy_worker.analysis.sample import Sample
+from readworthy_worker.features import Vocabulary
+from readworthy_worker.features.families import Concepts
+from readworthy_worker.features.key_index import KeyIndex
 from readworthy_worker.text.arrays import Floats, Ints
+from readworthy_worker.text.tokens import tally
 
 EXCERPT_LENGTH = 240
 _CANDIDATES = 30  # looked at for each finding, in search of examples from different threads
-_LEADERS = 200  # only the strongest findings can have echoes, which keeps the comparison linear
-_ECHO_OVERLAP = 0.9
-_MAX_LEADER_SHARE = 0.5  # nearly every comment has "the", and its findings would swallow the rest
+_NOUN_BATCHES = 10  # enough comments to learn which nouns usually stand for a concept
 
 
-def examples_for(finding: Finding, sample: Sample, rows: Ints, merit: Floats, count: int) -> list[Example]:
-    """Comments among `rows` that show the finding best, each from another thread."""
+def nouns_behind(concepts: Vocabulary, sample: Sample, count: int = 3) -> dict[str, list[str]]:
+    """For each concept, the nouns that most often stand for it in the sample."""
+    uses: list[Counter[str]] = [Counter() for _ in concepts.names]
+    index = KeyIndex(concepts.keys)
+    for batch in sample.batches[:: len(sample.batches) // _NOUN_BATCHES + 1]:
+        occurrences, text = Concepts(batch.own), batch.own.words.text
+        found, columns = index.find(occurrences.keys)
+        pairs = tally(
+            columns.astype(np.intp), batch.own.ids[occurrences.places[found]], len(concepts), len(text)
+        ).tocoo()
+        for column, word, times in zip(pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True):
+            uses[column][text[word].lower()] += int(times)
+    ranked = (sorted(used, key=lambda noun: (-used[noun], noun)) for used in uses)
+    return {name: nouns[:count] for name, nouns in zip(concepts.names, ranked, strict=True)}
+
+
+def examples_for(sample: Sample, rows: Ints, merit: Floats, phrases: Sequence[str], count: int) -> list[Example]:
+    """The comments of most merit among `rows`, each from another thread, excerpted around one of the phrases."""
     examples: dict[int, Example] = {}
     for row in rows[np.argsort(-merit, kind="stable")[:_CANDIDATES]].tolist():
         if len(examples) >= count:
             break
         if (number := int(sample.thread[row])) not in examples:
             thread, comment = sample.data[sample.item[row]].thread, sample.comments[row]
-            focus = finding.feature if finding.family == "ngram" else ""
-            examples[number] = Example(thread.site, thread.thread_id, comment.id, excerpt(comment.text, focus))
+            examples[number] = Example(thread.site, thread.thread_id, comment.id, excerpt(comment.text, phrases))
     return list(examples.values())
 
 
-def excerpt(text: str, ngram: str = "") -> str:
-    """A line of the text, around the n-gram if it can be found there."""
+def excerpt(text: str, phrases: Sequence[str]) -> str:
+    """A line of the text, around one of the phrases if it can be found there."""
     text = " ".join(text.split())
     if len(text) <= EXCERPT_LENGTH:
         return text
-    tokens = [re.escape(token).replace("'", "['’]") for token in ngram.split() if token not in ("<break>", "<code>")]
-    before, after = r"\b" * ngram[:1].isalnum(), r"\b" * ngram[-1:].isalnum()
-    found = re.search(before + " ?".join(tokens) + after, text, re.IGNORECASE)
+    found = re.search("|".join(map(_pattern, phrases)), text, re.IGNORECASE)
     first = min(max(found.start() - EXCERPT_LENGTH // 3, 0), len(text) - EXCERPT_LENGTH) if found else 0
     end = first + EXCERPT_LENGTH
     part = text[first:end]
@@ -46,13 +61,6 @@ def excerpt(text: str, ngram: str = "") -> str:
     return part.rsplit(" ", 1)[0] + "…" if end < len(text) else part
 
 
-def mark_echoes(findings: Sequence[Finding], matrix: "csc_array[np.float32]") -> None:
-    """`findings` are the columns of `matrix`, strongest first. An echo's comments nearly all have a stronger one."""
-    binary = np.flatnonzero([finding.family != "pos" for finding in findings])
-    leaders = binary[[findings[index].share <= _MAX_LEADER_SHARE for index in binary]][:_LEADERS]
-    signs = np.sign([finding.beta for finding in findings])
-    shared = (matrix[:, binary].T @ matrix[:, leaders]).tocoo()
-    follower, leader = binary[shared.row], leaders[shared.col]
-    covered = shared.data >= _ECHO_OVERLAP * np.diff(matrix.indptr)[follower]
-    for index in np.unique(follower[covered & (leader < follower) & (signs[leader] == signs[follower])]):
-        findings[index].echo = True
+def _pattern(phrase: str) -> str:
+    tokens = [re.escape(token).replace("'", "['’]") for token in phrase.split() if token not in ("<break>", "<code>")]
+    return r"\b" * phrase[0].isalnum() + " ?".join(tokens) + r"\b" * phrase[-1].isalnum()

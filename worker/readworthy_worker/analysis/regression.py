@@ -72,7 +72,7 @@ class _Design:
         members = csr_array((np.ones(self.size), (cluster, np.arange(self.size))))
         self.sum_z = members @ (self.z * self.root[:, None])
         self.sum_zy = members @ (self.z * self.y[:, None])
-        self.sum_zz = members @ _outer(self.z)
+        self.sum_zz = np.asarray(members @ _outer(self.z))
 
         def within_clusters(values: Floats) -> float:
             """The sum of the products of all pairs that share a cluster."""
@@ -110,7 +110,7 @@ class _Design:
         pooled = self.comment_variance * np.maximum(within, 0) + self.cluster_variance * between
 
         deviation = np.sqrt(np.maximum(squares - gamma[:, 0] ** 2, 0) / self.size)
-        return np.array([slope, np.sqrt(correction * meat) / spread, np.sqrt(pooled) / spread]) * deviation
+        return np.asarray(deviation * [slope, np.sqrt(correction * meat) / spread, np.sqrt(pooled) / spread])
 
     def _squared_sums(self, x: "csc_array[np.float64]", entries: Floats, left: Floats, right: Floats) -> Floats:
         """For each feature j: the sum over clusters g of (`entries` summed in g and j + left[g] · right[j])²."""

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from readworthy_worker.features import Batch, Vocabulary, chunked, describe
 from readworthy_worker.records import Comment, LabelledThread
-from readworthy_worker.text.arrays import Bools, Floats, Ints, owners, starts_of
+from readworthy_worker.text.arrays import Floats, Ints, owners, starts_of
 
 Progress = Callable[[str, float], None]
 
@@ -39,7 +39,7 @@ def numbered(values: Iterable[object]) -> Ints:
 
 
 class Labels(NamedTuple):
-    """One score's labels for each row. The value is NaN where a comment has none, or is not in English."""
+    """One score's labels for each row. The value is NaN where a comment has none."""
 
     values: Floats
     weights: Floats
@@ -67,12 +67,11 @@ class Sample:
     def comments(self) -> list[Comment]:
         return [comment for item in self.data for comment in item.thread.comments]
 
-    @cached_property
-    def english(self) -> Bools:
-        return np.concatenate([np.empty(0, np.bool_), *(batch.english for batch in self.batches)])
-
     def dense(self, name: str) -> Floats:
         return np.concatenate([np.empty(0), *(batch.dense[name] for batch in self.batches)])
+
+    def matrix(self, names: Sequence[str]) -> Floats:
+        return np.column_stack([self.dense(name) for name in names])
 
     def sparse(self, family: str, **thresholds: int) -> "tuple[Vocabulary, csr_array[np.float32]]":
         vocabulary = Vocabulary.fit(family, self.batches, **thresholds)
@@ -84,7 +83,7 @@ class Sample:
             for place, label in item.labels.get(target, {}).items():
                 table[start + place] = label.value, label.weight, label.count
         values, weights, counts = table.T
-        usable = self.english & np.isfinite(values) & (weights > 0)
+        usable = np.isfinite(values) & (weights > 0)
         return Labels(np.where(usable, values, np.nan), weights, counts)
 
     def is_proxy(self, targets: Iterable[str], rows: Ints) -> bool:

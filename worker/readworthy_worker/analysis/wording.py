@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from readworthy_worker.analysis.findings import Finding
+
 
 class Wording(NamedTuple):
     title: str
@@ -58,7 +60,11 @@ WORDINGS = {
 }
 
 
-def sentence(target: str, family: str, label: str, beta: float, proxy: bool) -> str:
-    wording = WORDINGS[target]
-    text = (wording.positive if beta > 0 else wording.negative).format(f"more {label}" if family == "pos" else label)
-    return text.removesuffix(".") + " (a proxy: judged by forecasts made after the comment)." if proxy else text
+def sentence(finding: Finding, nouns: list[str]) -> str:
+    """`nouns` are the words that stand for a concept, whose own name can be obscure."""
+    subject = f"more {finding.label}" if finding.family == "pos" else finding.label
+    if nouns:
+        subject += f" ({', '.join(f'“{noun}”' for noun in nouns)})"
+    wording = WORDINGS[finding.target]
+    text = (wording.positive if finding.beta > 0 else wording.negative).format(subject)
+    return f"{text[:-1]} (a proxy: judged by forecasts made after the comment)." if finding.proxy else text
