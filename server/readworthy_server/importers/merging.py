@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
-from readworthy_server.importers.merging_evidence import merge_evidence
+from readworthy_server.importers.merging_evidence import SAME_MOMENT, merge_evidence
 from readworthy_server.importers.staging import COMMENT_VALUES, Stage
 from readworthy_server.store import counters
 from readworthy_server.tables.options import quoted
@@ -28,7 +28,10 @@ def merge(stage: Stage, whole_history: bool) -> int:
 
 
 def _where_known(names: Iterable[str], new: str, old: str) -> dict[str, str]:
-    return {name: f"coalesce({new}.{name}, {old}.{name})" for name in names}
+    values = {name: f"coalesce({new}.{name}, {old}.{name})" for name in names}
+    for name in values.keys() & {"time", "opened", "closed", "resolved"}:
+        values[name] = f"iif(abs({new}.{name} - {old}.{name}) < {SAME_MOMENT}, {old}.{name}, {values[name]})"
+    return values
 
 
 def _assign(values: dict[str, str], table: str, sources: str = "") -> str:

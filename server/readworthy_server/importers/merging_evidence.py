@@ -5,7 +5,7 @@ from sqlite_utils import Database
 from readworthy_server.importers.staging import ROWS_A_SOURCE, Stage
 from readworthy_server.tables.options import quoted
 
-_SAME_MOMENT = 1e-5  # exported times are rounded to the microsecond
+SAME_MOMENT = 1e-5  # exported times are rounded to the microsecond
 
 _READER = "left join users u on u.key = n.user"
 _COMMENT = "left join mentions m on m.key = n.mention"
@@ -50,7 +50,7 @@ def _drop_other_forecasts(db: Database) -> int:
 
 
 def _tips(db: Database) -> int:
-    stored = f"select id from tips where comment = m.row and reader = u.row and abs(time - n.time) < {_SAME_MOMENT}"
+    stored = f"select id from tips where comment = m.row and reader = u.row and abs(time - n.time) < {SAME_MOMENT}"
     added = db.execute(
         f"""insert into tips (comment, reader, chance, time)
         select m.row, u.row, chance, time from new_tips n {_READER} {_COMMENT} where not exists ({stored})"""
@@ -94,7 +94,7 @@ def _forecasts(db: Database) -> int:
         from new_forecasts n cross join new_threads t on t.key = n.thread {_READER} {_COMMENT}
         where not exists (
             select 1 from forecasts where thread = t.row and import_key is null
-                and reader is u.row and abs(time - n.time) < {_SAME_MOMENT}
+                and reader is u.row and abs(time - n.time) < {SAME_MOMENT}
         ) order by n.rowid
         on conflict do update set comment = coalesce(excluded.comment, comment),
             previous = coalesce(excluded.previous, previous), probabilities = excluded.probabilities
@@ -110,6 +110,6 @@ def _readings(db: Database) -> int:
         from new_readings n {_READER} {_COMMENT}
         where not exists (
             select 1 from readings where comment = m.row and reader = u.row and import_key is null
-                and abs(time - n.time) < {_SAME_MOMENT}
+                and abs(time - n.time) < {SAME_MOMENT}
         ) order by n.rowid on conflict do nothing"""
     ).rowcount

@@ -4,11 +4,13 @@ SQLite unlinks that database as it makes it, so even a killed import leaves noth
 """
 
 import json
+import math
 import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
 from sqlite_utils import Database
@@ -36,6 +38,7 @@ ROWS_A_SOURCE = 1 << 40  # a row's `place` is its source's index times this, plu
 _BATCH_ROWS = 2000
 _BATCH_CHARACTERS = 4_000_000
 _KEYS_REMEMBERED = 50_000
+_NULL = math.nan  # SQLite stores it as null, and Python binds it several times faster than None
 
 # `thread`, `user` and `mention` are keys here; `row` is filled in with the store's own id while merging.
 _SCHEMA = """
@@ -76,6 +79,7 @@ _SCHEMA = """
 """
 
 COMMENT_VALUES = ("parent_id", "author", "by_op", "time", "likes", "dislikes", "rating", "raters", "editor_pick")
+_comment_values = attrgetter(*COMMENT_VALUES)
 
 _INSERTS = {
     "heads": """update new_threads set imported = max(coalesce(imported, 0), ?2), url = coalesce(url, ?3),
@@ -172,12 +176,9 @@ class Stage:
             self._batch["heads"].append(head)
             self._characters += len(row.thread_text or "")
         self._characters += len(row.text)
+        hashed = text_hash(row.text)
         self._batch["comments"].append(
-            (
-                *(thread, row.id, row.version or 0, place, text_hash(row.text), row.text, imported),
-                *(row.parent_id, row.author, row.by_op, row.time),
-                *(row.likes, row.dislikes, row.rating, row.raters, row.editor_pick),
-            )
+            (thread, row.id, row.version or 0, place, hashed, row.text, imported, *_comment_values(row))
         )
 
     def _values(self, row: Row, place: int) -> list[tuple[Any, ...]]:
@@ -228,7 +229,9 @@ class Stage:
 
     def _flush(self) -> None:
         for name, rows in self._batch.items():
-            self.db.conn.executemany(_INSERTS[name], rows)
+            self.db.conn.executemany(
+                _INSERTS[name], ([_NULL if each is None else each for each in row] for row in rows)
+            )
         self._batch.clear()
         self._characters = 0
 

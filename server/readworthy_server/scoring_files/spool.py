@@ -49,7 +49,7 @@ class Spool:
                 yield key, self._held.pop(key)
             return
         self._spill()
-        decode_key, decode_items = (msgspec.msgpack.Decoder(shape).decode for shape in (tuple, list[tuple[Any, ...]]))
+        decode_key, decode_items = msgspec.msgpack.Decoder(Key).decode, msgspec.msgpack.Decoder(list[Item]).decode
         with _disk_errors():
             self._disk.execute("create index by_key on parts (key)")
             for key, items in self._disk.execute("select key, items from parts order by key, rowid"):

@@ -30,6 +30,7 @@ _NUMBERS = {
     decimal: (re.compile(rf"[+-]?(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?(e[+-]?\d+)?"), mark, group)
     for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.(?!\d{3}$)\d+)?")
 _NEGATIVE = re.compile(r"\((.+)\)|([^-]+)-")  # as accountants write it
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -67,28 +68,29 @@ url = _string(limits.URL_CHARACTERS)
 _canonical_site = lru_cache(maxsize=256)(canonical_site)
 
 
-def _identifier(string: Parser) -> Parser:
+def _identifier(limit: int, unknown: frozenset[str] = frozenset()) -> Parser:
+    string = _string(limit)
+
     def parse(value: Any, options: ReadOptions) -> Any:
+        if type(value) is str and value.isascii() and value.isalnum() and len(value) <= limit:
+            return None if value in unknown else value  # the usual kind, which needs no cleaning
         if type(value) is float and abs(value) >= _EXACT_FLOATS:
             raise ValueError(_LOST_DIGITS)
-        text = string(value, options)
-        if text and not text.isprintable():
-            text = _CONTROLS.sub("", text) or None  # names are printed, and must not steer a terminal
-        if text and "+" in text and _ROUNDED_ID.fullmatch(text):
+        if (text := string(value, options)) is None or text in unknown:
+            return None
+        if "+" in text and _ROUNDED_ID.fullmatch(text):
             raise ValueError(_LOST_DIGITS)
+        if not text.isprintable():
+            return _CONTROLS.sub("", text) or None  # names are printed, and must not steer a terminal
         # A column of whole numbers with gaps is often written 12.0, which must still match the id 12.
-        return text[:-2] if options.untyped and text and text.endswith(".0") and text[:-2].isdecimal() else text
+        return text[:-2] if options.untyped and text.endswith(".0") and text[:-2].isdecimal() else text
 
     return parse
 
 
-identifier = _identifier(_string(limits.NAME_CHARACTERS))
-thread_identifier = _identifier(url)  # often an address
-
-
-def optional_identifier(value: Any, options: ReadOptions) -> Any:
-    text = identifier(value, options)
-    return None if text in _UNKNOWN_NAMES else text
+identifier = _identifier(limits.NAME_CHARACTERS)
+optional_identifier = _identifier(limits.NAME_CHARACTERS, _UNKNOWN_NAMES)
+thread_identifier = _identifier(limits.URL_CHARACTERS)  # often an address
 
 
 def is_number(value: Any, _: ReadOptions) -> bool:
@@ -105,23 +107,26 @@ def _is_unknown(value: Any) -> bool:
 
 
 def time(value: Any, options: ReadOptions) -> float | None:
-    if _is_unknown(value):
-        return None
-    return parse_time(value.strip() if type(value) is str else value, options.date_order)
+    try:
+        return parse_time(value.strip() if type(value) is str else value, options.date_order)
+    except ValueError:
+        if _is_unknown(value):
+            return None
+        raise
 
 
 def truth(value: Any, _: ReadOptions) -> bool | None:
     if type(value) is bool:
         return value
-    if _is_unknown(value):
-        return None
-    if (found := _TRUTHS.get(str(value).strip().lower())) is None:
+    if (found := _TRUTHS.get(str(value).strip().lower())) is None and not _is_unknown(value):
         raise ValueError("is neither true nor false; write true, false, yes, no, 1 or 0")
     return found
 
 
 def _readings(text: str, decimal: str | None) -> set[float]:
     """Every number that the text can mean, given that its decimal mark may be a point or a comma."""
+    if _PLAIN_NUMBER.fullmatch(text) and decimal != "comma":
+        return {float(text)}
     text = unicodedata.normalize("NFKC", text).strip().lower().replace("−", "-")
     divisor = 100 if text.endswith("%") else 1
     text = text.removesuffix("%").strip()
@@ -162,6 +167,15 @@ net_score = _number(-limits.VOTES, limits.VOTES, whole=True, example="-3")
 stars = _number(1, 5, whole=True, example="4")
 mean_stars = _number(1, 5, whole=False, example="3.5")
 probability = _number(0, 1, whole=False, example="0.7 or 70%")
+
+
+def outcome(value: Any, options: ReadOptions) -> str | None:
+    """An option's index, in plain digits, or else the word that was written."""
+    with suppress(ValueError):
+        index = count(value, options)
+        # "None" can be an option's name.
+        return str(index) if index is not None else "None" if str(value).strip() == "None" else None
+    return str(title(value, options))
 
 
 def _items(value: Any) -> list[Any]:

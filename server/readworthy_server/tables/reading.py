@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -34,6 +34,16 @@ def _plain_fields(kind: type[Row]) -> dict[str, str]:
 def listed(names: Iterable[str]) -> str:
     shown = [quoted(name) for name in names]
     return ", ".join(shown[:_NAMES_SHOWN]) + (", ..." if shown[_NAMES_SHOWN:] else "")
+
+
+@dataclass(slots=True)
+class _Slot:
+    """A field, with the last cell that it parsed: site, thread and title tend to repeat from row to row."""
+
+    field: str
+    parse: cells.Parser
+    cell: object = None
+    value: object = None
 
 
 class TableReader:
@@ -83,9 +93,9 @@ class TableReader:
         counted = for_scoring and "id" not in self._present(kind)
         self._check_columns(kind, {*defaults, *(["id"] if counted else [])})
 
-        plans: dict[str, list[tuple[str, cells.Parser]]] = {}
+        plans: dict[str, list[_Slot]] = {}
         for position, (number, record) in enumerate(chain([self._first], self._records), 1):
-            values = defaults.copy()
+            values = {"number": number, **defaults}
             if counted:
                 values.update(id=str(position), id_is_number=True)
             for column, cell in record.items():
@@ -93,16 +103,18 @@ class TableReader:
                     continue
                 if (plan := plans.get(column)) is None:
                     plan = self._plan(kind, column, plans)
-                for name, parse in plan:
-                    try:
-                        if (value := parse(cell, options)) is not None:
-                            values[name] = value
-                    except (ValueError, OverflowError, RecursionError) as error:
-                        raise self._bad_cell(number, name, cell, error) from None
+                for slot in plan:
+                    if cell != slot.cell:
+                        try:
+                            slot.value, slot.cell = slot.parse(cell, options), cell
+                        except (ValueError, OverflowError, RecursionError) as error:
+                            raise self._bad_cell(number, slot.field, cell, error) from None
+                    if slot.value is not None:
+                        values[slot.field] = slot.value
             if kind is CommentRow and "text" not in values:
                 self._check_text(number, record)
             try:
-                row = kind(number=number, **values)
+                row = kind(**values)
             except ValueError as error:
                 raise InputError.at(self.source.name, number, error) from None
             except TypeError:
@@ -122,9 +134,9 @@ class TableReader:
     def _present(self, kind: type[Row]) -> set[str]:
         return {field for column in self._columns for field in self._feeds(kind, column)}
 
-    def _plan(self, kind: type[Row], column: str, plans: dict[str, Any]) -> list[tuple[str, cells.Parser]]:
+    def _plan(self, kind: type[Row], column: str, plans: dict[str, list[_Slot]]) -> list[_Slot]:
         fed = self._feeds(kind, column)
-        plan = [(field.name, field.parse) for field in fields_of(kind) if field.column in fed]
+        plan = [_Slot(field.name, field.parse) for field in fields_of(kind) if field.column in fed]
         if len(plans) < _NAMES_REMEMBERED:
             plans[column] = plan
             if not plan and column.strip():

@@ -88,7 +88,7 @@ class QuestionRow(ThreadRow, kw_only=True):
     opened: Time = None
     closed: Time = None
     resolved: Time = None
-    outcome: Annotated[str | None, cells.optional_identifier] = None
+    outcome: Annotated[str | None, cells.outcome] = None
     outcome_probabilities: Probabilities = None
     annulled: Truth = None
     group: OptionalId = None
@@ -100,12 +100,12 @@ class QuestionRow(ThreadRow, kw_only=True):
             word = self.outcome.casefold()
             indexes = {} if self.options else {"false": 0, "true": 1}
             indexes |= {name: index for index, name in enumerate(names)}
-            indexes |= {f"{index}{point}": index for index in range(len(names)) for point in ("", ".0")}
+            indexes |= {str(index): index for index in range(len(names))}
             if word in indexes:
                 self.outcome_probabilities = [float(index == indexes[word]) for index in range(len(names))]
             elif word in _ANNULLED:
                 self.annulled = True
-            else:
+            elif word != "none":
                 choices = (
                     f"an option's name or its index, 0 to {len(names) - 1}" if self.options else "1 for yes, 0 for no"
                 )

@@ -8,7 +8,7 @@ LATEST = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 
 _EARLIEST_COUNT = 1e8  # 1973; a smaller number is a year or a spreadsheet's day number
 _MILLISECONDS_FROM = 1e11
-_LONGEST = 64
+_SHORTEST, _LONGEST = 6, 64
 _NUMBER = re.compile(r"\d{9,}(\.\d*)?|\d{1,7}(\.\d*)?")  # eight digits are an ISO date
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
 _ZONE_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE)
@@ -40,9 +40,9 @@ def parse_time(value: object, date_order: str | None = None) -> float:
 
 
 def _spelled_out(text: str, date_order: str | None) -> datetime:
-    from dateutil import parser  # ISO times, the usual kind, never pay for loading it
+    if _SHORTEST <= len(text) <= _LONGEST:
+        from dateutil import parser  # ISO times, the usual kind, never pay for loading it
 
-    if len(text) <= _LONGEST:
         text = _NUMERIC_DATE.sub(lambda date: _year_first(date, date_order), text)
         text = _ZONE_BEFORE_OFFSET.sub("", text)  # dateutil would reverse the sign of GMT+1
         with suppress(parser.ParserError, ArithmeticError):
