@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 import msgspec
-from benchmarks.stock_recipe import stock_rate
 
 from benchmarks.serving import Client, serving
+from benchmarks.stock_recipe import stock_rate
 from benchmarks.traffic import Page, pages
 from readworthy_server.settings import Settings
 from readworthy_server.store import readers, snapshots
@@ -62,9 +62,7 @@ def main(corpus: Path, stored: int, broker: str | None) -> None:
     stock = stock_rate(threads)
     with tempfile.TemporaryDirectory() as folder:
         ceiling = fill(Path(folder, "full"), threads, stored)
-        print(
-            f"The writer alone: {ceiling:,.0f} comments a second, {ceiling / stock:.0f} times the stock recipe's {stock:.0f}"
-        )
+        print(f"The writer alone: {ceiling:,.0f} comments a second, {ceiling / stock:.0f} times stock's {stock:.0f}")
         with (
             serving(Path(folder, "empty"), broker_url=broker and f"{broker}/0") as empty,
             serving(Path(folder, "full"), broker_url=broker and f"{broker}/1") as full,
@@ -76,10 +74,8 @@ def main(corpus: Path, stored: int, broker: str | None) -> None:
                     for number, page in enumerate(pages(threads, size)[:REPEATS])
                 ]
                 on_empty, on_full = map(statistics.median, zip(*timings, strict=True))
-                first = timings[0][0]
-                print(
-                    f"{size:8}  {first * 1000:8.0f}  {on_empty * 1000:9.0f}  {on_empty * stock / size:15.2f}  {on_full / on_empty:12.2f}"
-                )
+                first, share, growth = timings[0][0], on_empty * stock / size, on_full / on_empty
+                print(f"{size:8}  {first * 1000:8.0f}  {on_empty * 1000:9.0f}  {share:15.2f}  {growth:12.2f}")
 
 
 if __name__ == "__main__":

@@ -41,7 +41,8 @@ def endpoints() -> Iterator[str]:
     for path, operations in sorted(spec["paths"].items()):
         for method, operation in operations.items():
             role = "admin" if "/admin/" in path or path == "/metrics" else "reader"
-            yield f"| `{method.upper()} {path}` | {role if operation.get('security') else 'none'} | {operation['summary']} |"
+            token = role if operation.get("security") else "none"
+            yield f"| `{method.upper()} {path}` | {token} | {operation['summary']} |"
 
 
 def size_limits() -> Iterator[str]:

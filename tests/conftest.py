@@ -13,6 +13,7 @@ hypothesis_settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith(PREFIX)]:
     del os.environ[name]  # a developer's own settings must never point a test at their real data
+os.environ["READWORTHY_MANIFOLD_URL"] = "http://127.0.0.1:9"  # nor may a schedule reach the real service
 
 
 @pytest.hookimpl(wrapper=True)

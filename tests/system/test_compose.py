@@ -23,8 +23,8 @@ ROOT = Path(__file__).parents[2]
 CALL = """
 import sys, httpx
 method, path, token = sys.argv[1:]
-url = "http://127.0.0.1:8377/api/v1" + path
-reply = httpx.request(method, url, content=sys.stdin.read(), headers={"Authorization": "Bearer " + token}, trust_env=False)
+client = httpx.Client(base_url="http://127.0.0.1:8377/api/v1", headers={"Authorization": "Bearer " + token})
+reply = client.request(method, path, content=sys.stdin.read())
 print(reply.raise_for_status().text)
 """
 
