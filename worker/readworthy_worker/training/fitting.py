@@ -1,0 +1,153 @@
+"""Fit an additive score by penalised L-BFGS."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, diags_array, hstack
+
+from readworthy_worker.models.additive import Additive, Curve, Terms, damping
+from readworthy_worker.models.inputs import Inputs
+from readworthy_worker.text.arrays import Floats, Ints
+from readworthy_worker.training.losses import Loss
+
+ITERATIONS = 40
+TAILS = 0.002  # a curve is flat beyond these quantiles
+BEND = 0.5  # the freedom of a curve's bends, beside that of its slope
+FINE_CURVES = {"log_length": 8, "substance": 6}
+SEGMENTS = 4
+MIN_USES = 3
+BASE_SLOPE = 0.6  # log odds per deviation of a base score, until the evidence says otherwise
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: Sequence[str]
+    families: Mapping[str, float] = field(default_factory=dict)  # each with the freedom of its terms
+    curve_penalty: float = 30
+    term_penalty: float = 5
+    damped: bool = False
+    screen: float = 0  # if set, only terms with at least this t statistic are fitted
+
+
+def fit_additive(
+    inputs: Inputs, loss: Loss, recipe: Recipe, base: Additive | None = None, controls: Sequence[str] = ()
+) -> tuple[Additive, float]:
+    """The fitted score and its intercept.
+
+    The fit starts from `base` and may rescale it. `controls` are fitted and then left out, so that the score gets
+    no credit for what they explain.
+    """
+    rows = loss.rows
+    bases = {name: _Basis(inputs.columns[name][rows], FINE_CURVES.get(name, SEGMENTS)) for name in recipe.features}
+    base_scores = base(inputs)[rows] if base else np.zeros(len(rows))
+    plain = [_standard(column) for column in (base_scores, *(inputs.columns[name][rows] for name in controls))]
+    dense = np.vstack([np.ones(len(rows)), *plain, *(basis.design for basis in bases.values())], dtype=np.float32)
+    offset = BASE_SLOPE * loss.unit * plain[0]
+    penalties = np.full(len(dense), recipe.curve_penalty, np.float64)
+    penalties[0] = penalties[2 : 1 + len(plain)] = 1
+
+    columns, sparse = _term_design(inputs, rows, recipe)
+    if recipe.screen:
+        nothing = csr_array((len(rows), 0), dtype=np.float32)
+        scores = _solve(loss, offset, dense, nothing, penalties) @ dense + offset
+        kept = _significant(sparse, loss, scores, recipe.screen)
+        sparse, columns = sparse[:, kept], columns[kept]
+    penalties = np.append(penalties, np.full(len(columns), recipe.term_penalty))
+    solution = _solve(loss, offset, dense, sparse, penalties)
+
+    sizes = np.cumsum([1 + len(plain), *(len(basis.design) for basis in bases.values())])
+    leading, *by_curve, by_term = np.split(solution, sizes)
+    curves = {name: bases[name].curve(c) for name, c in zip(bases, by_curve, strict=True) if len(c)}
+    wording = float((sparse @ by_term).mean())
+    additive = Additive(curves, _terms(inputs, recipe, columns, by_term), wording)
+    intercept = float(leading[0]) + wording
+    if base and base_scores.std() > 0:
+        factor = (leading[1] + BASE_SLOPE * loss.unit) / base_scores.std()
+        additive, intercept = additive.plus(base.times(factor)), intercept - factor * base_scores.mean()
+    return additive, float(intercept)
+
+
+def _solve(loss: Loss, offset: Floats, dense: np.ndarray, sparse: csr_array, penalties: Floats) -> Floats:
+    """`dense` has a row for each coefficient, `sparse` a column."""
+    count, curvature = len(dense), loss.curvature.astype(np.float32)
+    penalties = penalties / loss.unit**2
+    # Rare and common terms converge together only if each is measured in its own uncertainty.
+    scale = (penalties + np.concatenate([dense**2 @ curvature, curvature @ sparse.power(2)])) ** -0.5
+
+    def objective(scaled: Floats) -> tuple[float, Floats]:
+        weights = scaled * scale
+        single = weights.astype(np.float32)
+        value, gradient = loss(offset + single[:count] @ dense + sparse @ single[count:])
+        pull = gradient.astype(np.float32)
+        total = np.concatenate([dense @ pull, sparse.T @ pull]) + penalties * weights
+        return value + float(penalties @ weights**2) / 2, total * scale
+
+    options = {"maxiter": ITERATIONS, "maxcor": 6, "ftol": 1e-7}
+    return np.asarray(minimize(objective, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale)
+
+
+class _Basis:
+    """A slope and some bends for one feature, each centred, and the bends free of the slope."""
+
+    def __init__(self, values: Floats, segments: int) -> None:
+        known = values[~np.isnan(values)]
+        quantiles = np.clip(np.linspace(0, 1, segments + 1), TAILS, 1 - TAILS)
+        self._knots = (
+            np.unique(np.quantile(known, quantiles).astype(np.float32)).astype(np.float64) if len(known) else known
+        )
+        self._shapes: list[Floats] = []
+        self.design = np.empty((0, len(values)))
+        columns: list[Floats] = []
+        for corner in self._knots[:-1]:
+            shape = np.maximum(self._knots - corner, 0)
+            column = np.interp(known, self._knots, shape)
+            shape, column = shape - column.mean(), column - column.mean()
+            if columns:
+                overlap = column @ columns[0] / len(known)
+                shape, column = shape - overlap * self._shapes[0], column - overlap * columns[0]
+            if (spread := column.std()) > 1e-6:
+                freedom = (BEND if columns else 1) / spread
+                self._shapes.append(shape * freedom)
+                columns.append(column * freedom)
+        self.design = np.zeros((len(columns), len(values)), np.float32)
+        if columns:
+            self.design[:, ~np.isnan(values)] = columns
+
+    def curve(self, coefficients: Floats) -> Curve:
+        return Curve(self._knots, coefficients @ np.array(self._shapes))
+
+
+def _standard(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() or 1))
+
+
+def _term_design(inputs: Inputs, rows: Ints, recipe: Recipe) -> tuple[Ints, csr_array]:
+    """The terms that these rows use: their columns among the recipe's families side by side, and their matrix."""
+    parts = [inputs.terms[family][rows] * np.float32(freedom) for family, freedom in recipe.families.items()]
+    matrix = hstack(parts, format="csr") if parts else csr_array((len(rows), 0), dtype=np.float32)
+    columns = np.flatnonzero(np.bincount(matrix.indices) >= MIN_USES)
+    matrix = matrix[:, columns]
+    if recipe.damped:
+        matrix = diags_array(damping(inputs)[rows].astype(np.float32)) @ matrix
+    return columns, csr_array(matrix)
+
+
+def _significant(terms: csr_array, loss: Loss, scores: Floats, threshold: float) -> Ints:
+    """The terms that go with what `scores` leave unexplained."""
+    gradient, curvature = loss(scores)[1], loss.curvature
+    information = curvature @ terms.power(2) - (curvature @ terms) ** 2 / curvature.sum()
+    noise = gradient @ gradient / curvature.sum()
+    return np.flatnonzero((gradient @ terms) ** 2 > threshold**2 * noise * np.maximum(information, 1e-3))
+
+
+def _terms(inputs: Inputs, recipe: Recipe, columns: Ints, weights: Floats) -> list[Terms]:
+    terms, first = [], 0
+    for family, freedom in recipe.families.items():
+        vocabulary = inputs.vocabularies[family]
+        own = (columns >= first) & (columns < first + len(vocabulary))
+        if own.any():
+            terms.append(Terms(vocabulary.select(columns[own] - first), weights[own] * freedom, recipe.damped))
+        first += len(vocabulary)
+    return terms

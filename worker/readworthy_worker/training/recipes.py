@@ -1,0 +1,35 @@
+"""Which features each kind of model sees, and how firmly it is held back. Chosen by cross-validation."""
+
+from dataclasses import replace
+
+from readworthy_worker.training.fitting import Recipe
+
+# The prior of quality has only these. None of them grows when a comment is repeated, or knows its time or replies.
+STYLE = (
+    *("specificity", "topic_words", "topic_share", "themes", "novelty", "has_link", "has_quote", "has_code"),
+    *("numbers", "questions", "ends_in_question", "exclamations", "capitals", "profanity", "spelling"),
+    *("word_length", "sentence_length", "stop_words", "reading_ease", "grade", "sentiment", "subjectivity"),
+)
+PRIOR = Recipe(("substance", *STYLE), {"ngram": 0.2, "pos": 0.5}, curve_penalty=60, term_penalty=4, damped=True)
+PRIOR_FROM_READERS = replace(PRIOR, curve_penalty=30, term_penalty=0.5)
+PRIOR_FROM_LENGTH = Recipe(("substance",))
+TIMING = ("timeliness", "delay", "earlier", "elder_siblings", "after_parent")
+
+LENGTH = Recipe(("log_length",), curve_penalty=1)
+_TEXT = ("log_length", "substance", "complexity", "sentences", "lines", "quoted_share", *STYLE)
+_ALL_TERMS = {"ngram": 1.0, "pos": 3.0, "concept": 1.0}
+FROM_LABELS = {
+    "style": Recipe(_TEXT, curve_penalty=100),
+    "wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=100, term_penalty=1000),
+    "close wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=100, term_penalty=50),
+    "key terms": Recipe(_TEXT, {"ngram": 1.0}, curve_penalty=300, term_penalty=30, screen=3.5),
+}
+
+STRUCTURE = (
+    *("timeliness", "delay", "earlier", "earlier_share", "elder_siblings", "sibling_count", "after_parent", "audience"),
+    *("depth", "is_reply", "lost_parent", "parent_earlier", "parent_descendants", "thread_size"),
+    *("replies", "descendants", "descendant_share", "reply_share", "reply_span"),
+    *("by_op", "op_replied", "author_comments", "answers_back"),
+    *("words", "lengthiness", "substance", "lines", "has_link", "questions", "informativeness", "thread_relevance"),
+    *("article_relevance", "themes"),
+)
