@@ -1,13 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 
 from readworthy_worker.features import describe
 from readworthy_worker.records import Comment, Thread
 from readworthy_worker.text.lexicon import TAGS, lexicon
+from readworthy_worker.text.splitting import split
 from readworthy_worker.text.tokenizer import Tokenizer
-from readworthy_worker.text.words import stems_of, syllables_in
+from readworthy_worker.text.words import stems_of, syllables_of
 
 
 def batch_of(*texts):
@@ -29,6 +32,11 @@ def batch_of(*texts):
 )
 def test_text_is_split_into_words_numbers_and_marks(text, tokens):
     assert batch_of(text).own.texts(0) == tokens.split()
+
+
+@given(st.sampled_from(["Dr", "etc", "www", "a", "D", "Oil", "猫"]), st.text('.,?!:)"a', max_size=2))
+def test_the_shortcut_for_common_chunks_agrees_with_the_patterns(word, marks):
+    assert Tokenizer().tokenize([word + marks]).texts(0) == [text for text, _ in split(word + marks)]
 
 
 def test_sentences_start_after_endings_and_line_breaks_but_not_abbreviations():
@@ -64,7 +72,7 @@ def test_stems_agree_with_nltks_porter_stemmer():
     ],
 )
 def test_syllables_match_the_dictionarys(count, words):
-    assert {word: syllables_in(word) for word in words.split()} == dict.fromkeys(words.split(), count)
+    assert dict(zip(words.split(), syllables_of(words.split()), strict=True)) == dict.fromkeys(words.split(), count)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +115,7 @@ def test_the_cache_stays_bounded_under_endless_distinct_words():
     for first in range(0, 5000, 100):
         words = [f"w{number}x" for number in range(first, first + 100)]
         assert tokenizer.tokenize([" ".join(words)]).texts(0) == words
-        assert len(tokenizer._cache) + len(tokenizer._cache.tokens) <= 500
+        assert len(tokenizer._cache) + len(tokenizer._cache.texts) <= 500
 
 
 def test_threads_can_share_a_tokenizer():

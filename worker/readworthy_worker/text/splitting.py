@@ -26,15 +26,16 @@ _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060
 _PLAIN_PUNCTUATION = str.maketrans(
     {"’": "'", "‘": "'", "´": "'", "`": "'", "“": '"', "”": '"', "…": "...", "。": ".", "？": "?", "！": "!"}
 )
+_ABBREVIATIONS = frozenset(("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Jr", "Sr", "Inc", "vs", "etc", "cf", "approx"))
 _LINK_TAIL = r"""(?:[.,;:!?'*]*+(?:[^\s<>()\[\]".,;:!?'*]++|\([^\s()]*+\)))*+"""
 _TOKEN = re.compile(
     rf"""
       (?P<link> (?:(?i:https?://)(?:www\.)?+|www\.) (?P<host>[\w-]++(?:\.[\w-]++)*+) {_LINK_TAIL} )
     | (?P<site> (?<![\w.@-]) (?P<domain>(?:[a-zA-Z0-9-]++\.){{1,4}}(?:com|org|net|edu|gov|io|co\.uk)) (?![\w@-])
                 (?:/{_LINK_TAIL})?+ )
-    | (?P<number> \d++(?:[.,:/]\d++)*+ (?:st|nd|rd|th|s|[kKmM])?+ (?![^\W_]) )
-    | (?P<word> (?:[A-Za-z]\.){{2,}}+ (?![^\W_])
-              | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Ph\.D|vs|etc|cf|approx)\.(?!\.)
+    | (?P<number> \d++(?:[.,:/]\d++){{0,8}}+ (?:st|nd|rd|th|s|[kKmM])?+ (?![^\W_]) )
+    | (?P<word> (?:[A-Za-z]\.){{2,8}}+ (?![^\W_])
+              | (?:{"|".join(sorted(_ABBREVIATIONS))}|Ph\.D)\.(?!\.)
               | [^\W_]++ (?:['&-][^\W_]++)*+ )
     | (?P<ending> [.?!]++ )
     | (?P<face> [:;]-?[()DPp](?!\w) )
@@ -46,10 +47,14 @@ _MARKERS = {BREAK: ("<break>", Kind.BREAK), CODE: ("<code>", Kind.CODE)}
 _EMPHASIS = "*_\\~^"
 
 
+def is_word_and_mark(chunk: str) -> bool:
+    """Whether the last character can be split off without a look at the patterns. It can in most chunks with marks."""
+    word, mark = chunk[:-1], chunk[-1]
+    return mark in '.,?!:)"' and word.isalpha() and not (mark == "." and word in _ABBREVIATIONS)
+
+
 def split(chunk: str) -> list[tuple[str, Kind]]:
     """Each token's text and kind. A link's text is its host, and a run of one mark counts once."""
-    if chunk.isalpha():
-        return [(chunk[:MAX_TOKEN_LENGTH], Kind.WORD)]
     if chunk in _MARKERS:
         return [_MARKERS[chunk]]
     if "&" in chunk and ";" in chunk and len(chunk) < 1000:  # `unescape` raises on thousands of digits

@@ -39,26 +39,33 @@ _CORRECTIONS = (
 )
 
 
-def tags_alone(tokens: Sequence[tuple[str, Kind]], as_written: Ints, lower_case: Ints) -> tuple[Ints, Ints]:
+def tags_alone(texts: Sequence[str], kinds: Sequence[Kind], as_written: Ints, lower_case: Ints) -> tuple[Ints, Ints]:
     """Each token's tag within a sentence and at the start of one, given the lexicon's tags for its two spellings."""
     within = as_written.copy()
-    for index in np.flatnonzero(as_written < 0).tolist():
-        text, kind = tokens[index]
-        listed = lower_case[index] >= 0 and kind is Kind.WORD and (not text.istitle() or "'" in text)
-        within[index] = lower_case[index] if listed else TAG_NUMBER[_guess(text, kind)]
+    unlisted = np.flatnonzero(as_written < 0)
+    within[unlisted] = [
+        # A capital within a sentence marks a name, but capitals throughout are only loud.
+        lower
+        if lower >= 0 and (not texts[index].istitle() or "'" in texts[index])
+        else TAG_NUMBER[_guess(texts[index], kinds[index])]
+        for index, lower in zip(unlisted.tolist(), lower_case[unlisted].tolist(), strict=True)
+    ]
     return within, np.where(lower_case >= 0, lower_case, within)
 
 
 def _guess(text: str, kind: Kind) -> str:
+    if kind in _KIND_TAGS:
+        return _KIND_TAGS[kind]
     if kind is Kind.OTHER:
         return _MARK_TAGS.get(text) or ("$" if unicodedata.category(text[0]) == "Sc" else "SYM")
-    if kind is not Kind.WORD:
-        return _KIND_TAGS[kind]
     if text[0].isupper():
         return "NNP"
     if "-" in text:
         return "JJ"
-    return next((tag for suffixes, tag in _SUFFIX_TAGS if text.endswith(suffixes)), "NN")
+    for suffixes, tag in _SUFFIX_TAGS:
+        if text.endswith(suffixes):
+            return tag
+    return "NN"
 
 
 def _correction_table() -> Ints:

@@ -34,17 +34,21 @@ PROPERTIES = np.dtype(
     align=True,
 )
 
-_VOWELS = re.compile("[aeiouyàáâäèéêëìíîïòóôöùúûü]+")
-# Endings whose e is silent: "make", "makes" and "asked", but not "table", "boxes" or "wanted".
-_SILENT_E = re.compile(r"(?:[^aeiouyl]e|[aeiouyl]le[sd]?|[^aeiouyltd]ed|(?:[^aeiouylscgxzh]|th)es)$")
-_SPLIT_VOWELS = re.compile(r"[^cst]i[ao](?!n)|[aeiouy]ing|[^gq]ua|[^aeiou]ism")
-_LATIN = re.compile("[a-zA-Z0-9\xc0-\u024f\u1e00-\u1eff]")
-_NEGATIONS = frozenset(("no", "not", "never", "cannot", "hardly", "without", "dont", "doesnt", "isnt", "cant"))
-_PROFANITY = re.compile(
-    r"\w*(?:f+u+c+k|shit(?!ake|e?i)|bitch|asshole|arsehole|dickhead|douche)[\w'-]*"
-    r"|(?:(?:dumb|jack|smart)?ass(?:es)?|arse|bastards?|bollocks|bugger|crap(?:py)?|cunts?|(?:god)?dam[nm](?:ed|it)?"
+_VOWELS = [ord(letter) for letter in "aeiouyàáâäèéêëìíîïòóôöùúûü"]
+# The patterns below search words that stand one to a line. Each starts with a letter, which makes the search quick.
+# An e is silent in "make", "makes" and "asked", but not in "table", "boxes" or "wanted".
+_SILENT_E = re.compile(
+    r"e(?:(?<=[^aeiouyl]e)|(?<=[aeiouyl]le)[sd]?|(?<=[^aeiouyltd]e)d|(?<=[^aeiouylscgxzh]e)s|(?<=the)s)(?=\n)"
+)
+_SPLIT_VOWELS = re.compile(r"i(?:(?<=[^cst\n]i)[ao](?!n)|(?<=[aeiouy]i)ng|(?<=ei)sm)|u(?<=[^gq]u)a")
+_JOINED = re.compile("['-]")
+_OTHER_SCRIPT = re.compile("\n[\u0250-\u1dff\u1f00-\U0010ffff]")
+_NEGATION_ENDING = re.compile("n't(?=\n)")
+_PROFANE_PART = re.compile(r"fu+c+k|shit(?!ake|e?i)|bitch|a(?:ss|rse)hole|d(?:ickhead|ouche)")
+_PROFANE_WORD = re.compile(
+    r"\n(?:(?:dumb|jack|smart)?ass(?:es)?|arse|bastards?|bollocks|bugger|crap(?:py)?|cunts?|(?:god)?dam(?:n|ned|[nm]it)"
     r"|dicks?|cock(?:s|suckers?)?|pricks?|piss(?:ed|es|ing)?|puss(?:y|ies)|slut(?:s|ty)?|whores?|twats?|tits"
-    r"|wank(?:ers?)?|fag(?:got)?s?|nigg(?:er|a)s?|retard(?:s|ed)?|fc?k(?:ing|ed|in)?|fuk|wtf|stfu|gtfo|ffs)"
+    r"|wank(?:ers?)?|fag(?:got)?s?|nigg(?:er|a)s?|retard(?:s|ed)?|fc?k(?:ing|ed|in)?|fuk|wtf|stfu|gtfo|ffs)(?=\n)"
 )
 
 
@@ -53,44 +57,70 @@ def keys_of(texts: Sequence[str]) -> Keys:
     return np.frombuffer(b"".join([blake2b(text.encode(), digest_size=8).digest() for text in texts]), "<u8")
 
 
+_NEGATIONS = keys_of(("no", "not", "never", "cannot", "hardly", "without", "dont", "doesnt", "isnt", "cant"))
+
+
 def stems_of(words: Sequence[str]) -> list[str]:
     """Porter stems of lower-case words."""
     stems: list[str] = Stemmer.Stemmer("porter", 0).stemWords([word.removesuffix("'s") for word in words])
     return [stem if len(word) > 2 else word for word, stem in zip(words, stems, strict=True)]
 
 
-def syllables_in(word: str) -> int:
-    """An estimate from the spelling of a lower-case word."""
-    count = len(_VOWELS.findall(word))
-    if count and len(word) > 3:
-        count += len(_SPLIT_VOWELS.findall(word)) - bool(_SILENT_E.search(word[-4:]))
-    return count if count > 0 else 1
+def syllables_of(words: Sequence[str]) -> Ints:
+    """Estimates from the spelling of lower-case words."""
+    lines = _Lines(words)
+    vowels = np.isin(lines.letters, _VOWELS, kind="table")
+    runs = np.bincount(lines.line[1:][vowels[1:] & ~vowels[:-1]], minlength=len(words))
+    counts: Ints = np.maximum(runs + lines.count(_SPLIT_VOWELS) - lines.count(_SILENT_E), 1)
+    return counts
 
 
-def properties_of(tokens: Sequence[tuple[str, Kind]]) -> NDArray[np.void]:
-    texts = [text for text, _ in tokens]
-    lower = [text.lower() for text in texts]
-    table = np.zeros(len(tokens), PROPERTIES)
-    # "Smith's" and "we'd" are spelt right if "Smith" and "we" are, and are the same kind of word.
-    listed = lexicon().row
-    entries = lexicon().look_up([word if word in listed else word.partition("'")[0] for word in lower])
+class _Lines:
+    """Many words as one text, a word a line, since one search of that is far cheaper than a search of each."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.text = "\n".join(["", *words, ""])
+        self.letters = np.frombuffer(self.text.encode("utf-32-le"), "<u4")
+        self.line = np.cumsum(self.letters == ord("\n")) - 1
+        self.size = len(words)
+
+    def count(self, pattern: re.Pattern[str]) -> Ints:
+        return np.bincount(self.line[[found.start() for found in pattern.finditer(self.text)]], minlength=self.size)
+
+
+def properties_of(texts: Sequence[str], kinds: Sequence[Kind]) -> NDArray[np.void]:
+    lower = list(map(str.lower, texts))
+    lines, table = _Lines(lower), np.zeros(len(texts), PROPERTIES)
+    entries = lexicon().look_up(lower)
+    for index in np.flatnonzero(~entries["known"] & (lines.count(_JOINED) > 0)).tolist():
+        entries[index] = _entry_from_parts(lower[index])
     for name in ENTRY.names or ():
         table[name] = entries[name]
-    table["kind"] = [kind for _, kind in tokens]
-    table["tag"], table["opening_tag"] = tags_alone(tokens, lexicon().look_up(texts)["tag"], entries["tag"])
+    table["kind"] = np.frombuffer(bytes(kinds), np.int8)
+    lower_tags = np.where(table["kind"] == Kind.WORD, entries["tag"], -1)
+    table["tag"], table["opening_tag"] = tags_alone(texts, kinds, lexicon().look_up(texts)["tag"], lower_tags)
     table["key"] = keys_of(lower)
-    table["stem_key"] = keys_of(stems_of(lower))
-    table["length"] = list(map(len, texts))
-    table["syllables"] = list(map(syllables_in, lower))
-    table["is_upper"] = [text.isupper() and len(text) > 1 for text in texts]
-    table["is_profane"] = list(map(bool, map(_PROFANITY.fullmatch, lower)))
-    table["is_negation"] = [word in _NEGATIONS or word.endswith("n't") for word in lower]
-    table["is_ascii"] = list(map(str.isascii, texts))
-    table["is_latin"] = list(map(bool, map(_LATIN.match, texts)))
-    for index in np.flatnonzero(~entries["known"]).tolist():
-        if "-" in lower[index]:
-            table["known"][index] = all(part in listed or part.isdigit() for part in lower[index].split("-"))
+    table["stem_key"] = table["key"]
+    stems = stems_of(lower)
+    shortened = np.flatnonzero(np.fromiter(map(str.__ne__, stems, lower), np.bool_))
+    table["stem_key"][shortened] = keys_of([stems[index] for index in shortened.tolist()])
+    table["length"] = np.fromiter(map(len, texts), np.int8)
+    table["syllables"] = syllables_of(lower)
+    table["is_upper"] = np.fromiter(map(str.isupper, texts), np.bool_) & (table["length"] > 1)
+    table["is_profane"] = lines.count(_PROFANE_PART) + lines.count(_PROFANE_WORD) > 0
+    table["is_negation"] = lines.count(_NEGATION_ENDING) > 0
+    table["is_negation"] |= np.isin(table["key"], _NEGATIONS)
+    table["is_ascii"] = np.fromiter(map(str.isascii, texts), np.bool_)
+    table["is_latin"] = lines.count(_OTHER_SCRIPT) == 0
     return table
+
+
+def _entry_from_parts(word: str) -> np.void:
+    """The words "Smith's" and "we'd" are like "Smith" and "we", and "well-meant" is spelt right if its halves are."""
+    listed, head = lexicon().row, word.partition("'")[0]
+    entry: np.void = lexicon().entries[listed.get(word) or listed.get(head, 0)].copy()
+    entry["known"] |= "-" in head and all(part in listed or part.isdigit() for part in head.split("-"))
+    return entry
 
 
 @dataclass(frozen=True)
