@@ -63,7 +63,7 @@ def _comments(db: Database) -> int:
     db.execute(f"insert or ignore into matches select n.key, c.id {_SAME_ID} where c.text_hash = n.text_hash")
     db.execute(
         f"""insert or ignore into matches select n.key, c.id {_SAME_ID}
-        where c.text_hash != n.text_hash and is_small_edit(c.text, n.text) order by c.id"""
+        where n.key not in (select key from matches) and is_small_edit(c.text, n.text) order by c.id"""
     )
     values = _where_known(("text_hash", "text", *COMMENT_VALUES), "n", "comments")
     values["imported"] = "max(comments.imported, n.imported)"

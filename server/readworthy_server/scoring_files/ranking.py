@@ -1,5 +1,6 @@
 """Scores for a person to read: each thread's comments, best first."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
@@ -13,7 +14,7 @@ from readworthy_worker.records import TARGETS
 
 _FLAGS = {"copy": "a copy", "not_english": "not English", "unscorable": "nothing to score"}
 _LONGEST_ID = 16
-_NARROWEST_COMMENT = 30
+_ROOMY_COMMENT, _NARROWEST_COMMENT = 55, 20  # scores other than quality give way to the first
 _STEPS = 100  # to a point of quality, since the spool sorts whole numbers
 _ITEM_BYTES = 1000
 
@@ -38,14 +39,14 @@ def inert(text: str) -> str:
 def _add(spool: Spool, part: Scored, width: int) -> None:
     thread = part.thread
     if part.positions[0] == part.first:
-        place = " ".join(filter(None, [thread.site * (thread.site != UNNAMED_SITE), thread.thread_id]))
+        place = ", thread ".join(filter(None, [thread.site * (thread.site != UNNAMED_SITE), thread.thread_id]))
         known = [name for name in TARGETS if any(getattr(score, name) is not None for score in part.scores)]
         id_width = min(max(2, *(cell_len(comment.id) for comment in thread.comments)), _LONGEST_ID)
         head = (inert(thread.title), inert(place), part.model, known or ["quality"], id_width)
         spool.add((part.first, 0), head, _ITEM_BYTES)
     for comment, score in zip(thread.comments, part.scores, strict=True):
         flags = [_FLAGS.get(flag, flag.replace("_", " ")) for flag in score.flags]
-        notes = ", ".join(dict.fromkeys([*flags, *score.reasons.get("quality", ())]))
+        notes = inert("; ".join([*flags, *score.reasons.get("quality", ())]))
         values = {name: getattr(score, name) for name in TARGETS}
         step = 1 + round((100 - (-1 if score.quality is None else score.quality)) * _STEPS)
         spool.add((part.first, step), (inert(comment.id), inert(comment.text[: 2 * width]), notes, values), _ITEM_BYTES)
@@ -53,7 +54,7 @@ def _add(spool: Spool, part: Scored, width: int) -> None:
 
 def _table(head: Item, comments: Iterable[Item], width: int) -> Iterator[str]:
     title, place, model, names, id_width = head
-    while len(names) > 1 and len(_left("#", names, names, "", id_width)) + _NARROWEST_COMMENT > width:
+    while len(names) > 1 and len(_left("#", names, names, "", id_width)) + _ROOMY_COMMENT > width:
         names = names[:-1]
     header = _left("#", names, names, "id", id_width)
     room = max(width - cell_len(header), _NARROWEST_COMMENT)
@@ -64,8 +65,8 @@ def _table(head: Item, comments: Iterable[Item], width: int) -> Iterator[str]:
     for rank, (comment_id, text, notes, values) in enumerate(comments, 1):
         shown = [_number(name, values[name]) for name in names]
         yield _left(str(rank), shown, names, comment_id, id_width) + _cut(text, room)
-        if notes:
-            yield " " * len(header) + click.style(_cut(f"({notes})", room), dim=True)
+        for line in textwrap.wrap(notes and f"({notes})", room):
+            yield " " * len(header) + click.style(line, dim=True)
 
 
 def _left(rank: str, values: list[str], names: list[str], comment_id: str, id_width: int) -> str:

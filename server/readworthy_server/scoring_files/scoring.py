@@ -60,7 +60,8 @@ def _spool_rows(rows: Iterable[CommentRow], spool: Spool) -> int:
         # The fields of a Comment, as a tuple because that is quickest to hold and to store.
         comment = (row.id, row.text, row.parent_id, row.author, row.by_op, row.time, row.likes, row.dislikes)
         key = (row.site, row.thread_id, _COMMENTS)
-        spool.add(key, (position, row.id_is_number, comment), _ITEM_BYTES + len(row.text))
+        size = _ITEM_BYTES + len(row.text) + len(row.id) + len(row.thread_id)
+        spool.add(key, (position, row.id_is_number, comment), size)
     return position + 1
 
 

@@ -34,6 +34,9 @@ _PLAIN_NUMBER = re.compile(r"-?\d+(\.(?!\d{3}$)\d+)?")
 _NEGATIVE = re.compile(r"\((.+)\)|([^-]+)-")  # as accountants write it
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PYTHON_STRING = re.compile(r"'((?:[^'\\]|\\.)*+)'?" r'|"((?:[^"\\]|\\.)*+)"?')
+_PILED_MARKS = re.compile(r"[^\w\s\x00-\x7f]{64}")
+_SHORT_TEXT = 1000
 _EXACT_FLOATS = 2**53
 _LONGEST_NUMBER = 64
 _SUM_TOLERANCE = 0.02  # for probabilities that were rounded one by one
@@ -42,7 +45,9 @@ _LOST_DIGITS = "is a long number that has lost digits; export that column as tex
 
 def clean_text(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())  # mends lone surrogates
+        text = text.encode(errors="replace").decode()  # mends lone surrogates
+        if len(text) < _SHORT_TEXT or not _PILED_MARKS.search(text):  # normalising those takes quadratic time
+            text = unicodedata.normalize("NFC", text)
     return (text.replace("\0", "") if "\0" in text else text).strip()
 
 
@@ -187,10 +192,7 @@ def _items(value: Any) -> list[Any]:
         with suppress(ValueError, RecursionError):
             return list(json.loads(text))
         if text.startswith(("['", '["')):
-            return [
-                re.sub(r"\\(.)", r"\1", item[1:-1])
-                for item in re.findall(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", text)
-            ]
+            return [re.sub(r"\\(.)", r"\1", single or double) for single, double in _PYTHON_STRING.findall(text)]
         text = text[1:-1]
     return text.split(next((mark for mark in "|;" if mark in text), ","))
 

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from itertools import chain, islice
 from typing import Any
 
@@ -47,6 +47,7 @@ def _json_lines(name: str, lines: Iterator[str]) -> Records:
                 continue
             record = _object(name, number, _lenient_json(name, number, line))
         if record:
+            _check_width(name, number, record)
             yield number, record
 
 
@@ -57,7 +58,8 @@ def _json_array(name: str, lines: Iterator[str]) -> Records:
         if len(text) > limits.REQUEST_BYTES:
             raise InputError(f"{name} is one JSON array, too large to stream; convert it with jq -c '.[]'")
     for number, item in enumerate(_lenient_json(name, 1, text.decode()), 1):
-        yield number, _object(name, number, item)
+        _check_width(name, number, _object(name, number, item))
+        yield number, item
 
 
 def _lenient_json(name: str, number: int, text: str) -> Any:
@@ -79,13 +81,18 @@ def _object(name: str, number: int, item: object) -> Record:
     return item
 
 
+def _check_width(name: str, number: int, fields: Sized) -> None:
+    if len(fields) > limits.ROW_FIELDS:
+        raise InputError.at(name, number, f"more than the limit of {limits.ROW_FIELDS:,} columns; remove unused ones")
+
+
 def _find_header(head: list[str], is_field: Callable[[str], bool]) -> tuple[int, str]:
     """The line and separator that give the most known names; failing that, the most columns."""
     best, best_fit = (0, ","), (0, 0)
     for index, line in enumerate(head):
         for separator in _SEPARATORS:
             names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), [])
-            known = sum(map(is_field, set(names)))
+            known = sum(map(is_field, set(names[: limits.ROW_FIELDS])))
             if (fit := (known, 0 if known else len(names))) > best_fit:
                 best, best_fit = (index, separator), fit
     return best
@@ -109,7 +116,7 @@ def _csv(name: str, lines: Iterator[str], skip: int, separator: str, is_field: C
             if not any(map(str.strip, cells)) or cells == header or cells == [_FENCE]:
                 continue
             if not header:
-                header = cells
+                _check_width(name, number, header := cells)
                 if twice := [column for column in set(header) if is_field(column) and header.count(column) > 1]:
                     raise InputError.at(name, number, f"two columns are named {quoted(min(twice))}; rename one")
                 continue

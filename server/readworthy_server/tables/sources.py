@@ -16,6 +16,7 @@ from readworthy_server.tables.schema import TABLES
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 _BUFFER = 1 << 16
 _RATIO_CHECKED_FROM = 4 * limits.MEBIBYTE
+_LINE_COST = 20  # in characters, or millions of empty lines would be read before the ratio was reached
 ROW_TOO_LONG = f"the row is longer than the limit of {limits.ROW_BYTES // limits.MEBIBYTE} MiB"
 
 
@@ -49,7 +50,7 @@ class Source:
                 readline = self._open(stack, encoding).readline
                 while line := readline(limits.ROW_BYTES + 1):
                     number += 1
-                    characters += len(line)
+                    characters += len(line) + _LINE_COST
                     if len(line) > limits.ROW_BYTES:
                         raise InputError.at(self.name, number, f"{ROW_TOO_LONG}; write one comment a line")
                     if characters > _RATIO_CHECKED_FROM and characters > limits.DECOMPRESSION_RATIO * self.bytes_read:

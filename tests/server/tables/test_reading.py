@@ -158,6 +158,7 @@ def test_columns_can_be_mapped_and_unknown_ones_are_reported():
         (gzip.compress(CLEAN.encode())[:-10], "damaged or incomplete gzip"),
         (b"PK\x03\x04...", "save the sheet as CSV"),
         pytest.param('{"a": ' + "[" * 100_000, "nested too deeply", id="nesting"),
+        pytest.param("text" + ",x" * limits.ROW_FIELDS, "more than the limit of 1,000 columns", id="columns"),
         pytest.param("x" * (limits.ROW_BYTES + 1), "row 1: the row is longer than the limit", id="long line"),
         pytest.param("thread_id,id,text\n" + '"a\n",' * 500_000, "row 2: the row is longer", id="long row"),
         pytest.param(gzip.compress((" " * 1000 + "\n").encode() * 20_000), "more than 200 times", id="gzip bomb"),
