@@ -63,6 +63,8 @@ def create_app(settings: Settings) -> APIFlask:
         app.register_blueprint(module.blueprint, url_prefix=API_ROOT)
     app.register_blueprint(monitoring.blueprint)
     dashboard.register(app)
+    for blueprint in app.blueprints.values():
+        vars(blueprint).setdefault("enable_openapi", False)  # APIFlask expects this of the pages' plain blueprints too
     return app
 
 

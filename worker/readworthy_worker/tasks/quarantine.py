@@ -12,14 +12,14 @@ from readworthy_worker.records import Comment, Score, Thread
 
 Scorer = Callable[[Thread], list[Score]]
 
-SEARCH_SECONDS = 15
+SEARCH_SECONDS = 10
 
 
 @contextmanager
 def cpu_limit(thread: Thread) -> Iterator[None]:
     """End this process if the block takes many times the CPU that a thread of this size needs."""
     characters = len(thread.text) + sum(len(comment.text) for comment in thread.comments)
-    signal.setitimer(signal.ITIMER_PROF, 2 + len(thread.comments) / 1_000 + characters / 100_000)
+    signal.setitimer(signal.ITIMER_PROF, 1 + len(thread.comments) / 1_000 + characters / 100_000)
     try:
         yield
     finally:
@@ -40,11 +40,12 @@ def _harmless(score: Scorer, thread: Thread, suspects: list[Comment], deadline: 
     """Halve a failing list of comments until the culprits stand alone, or time is up."""
     if len(suspects) <= 1 or time.monotonic() > deadline:
         return []
-    kept = []
-    for half in (suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]):
-        passes = _in_child(score, replace(thread, comments=half)) is not None
-        kept += half if passes else _harmless(score, thread, half, deadline)
-    return kept
+    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+    if _in_child(score, replace(thread, comments=first)) is not None:
+        return first + _harmless(score, thread, second, deadline)
+    if _in_child(score, replace(thread, comments=second)) is None:
+        second = _harmless(score, thread, second, deadline)
+    return _harmless(score, thread, first, deadline) + second
 
 
 def _in_child(score: Scorer, thread: Thread) -> list[Score] | None:
