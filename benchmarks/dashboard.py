@@ -1,6 +1,6 @@
 """Each dashboard page on a small store and on a large one, as a ratio within one run.
 
-    python benchmarks/dashboard.py [--comments 1000000] [--threads 100000]
+python -m benchmarks.dashboard [--comments 1000000] [--threads 100000]
 
 Both stores hold the same simulated community with its reports. The large one is then filled with copies of its
 comments, spread over other sites, with ratings, questions and forecasts. Pages are timed through Flask's test client,
@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 
 import click
 from flask.testing import FlaskClient
-from serving import serving
 
+from benchmarks.serving import serving
 from readworthy_server.app import create_app
 from readworthy_server.cli.sign_in import sign_in_link
 from readworthy_server.dashboard.background import tasks

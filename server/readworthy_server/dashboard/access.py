@@ -47,7 +47,7 @@ def is_https(settings: Settings) -> bool:
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
     # A link checker's HEAD must not spend a one-time link.
-    secret = {"GET": request.args, "POST": request.form}.get(request.method, {}).get("code", "").strip()
+    secret = "" if request.method == "HEAD" else request.values.get("code", "").strip()
     problem = None
     if secret:
         try:

@@ -43,7 +43,6 @@ def assemble(app: Flask) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=access.is_https(settings),
     )
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update({function.__name__: function for function in formats.FILTERS})
     app.jinja_env.globals.update(
         settings=settings,

@@ -24,7 +24,8 @@ class DemoError(ReadworthyError):
 def demo_settings(home: Path, port: int | None) -> Settings:
     """Every setting is given, so that none comes from the environment, which points at the real server."""
     defaults = {name: field.get_default(call_default_factory=True) for name, field in Settings.model_fields.items()}
-    return Settings(**defaults | {"home": home, "host": HOST, "port": _free_port(port), "demo": True})
+    defaults.update(home=home, host=HOST, port=_free_port(port), demo=True)
+    return Settings(**defaults)
 
 
 def prepare(store: Store, progress: Progress) -> None:

@@ -33,7 +33,7 @@ def versions(store):
 def test_accuracy_stands_beside_the_baseline_and_a_proxy_is_called_so(admin, versions):
     page = words(admin.get("/models"))
     assert "Benefit promoted proxy" in page
-    assert "Ridge 0.412 Length alone −0.050" in page
+    assert "“ridge” model 0.412 Length alone −0.050" in page
     newest = admin.rows("/models/accuracy.csv")[1]
     assert (newest["version"], newest["candidate"], newest["figure"]) == (versions[1], "length", "-0.05")
 

@@ -65,8 +65,8 @@ def test_a_pasted_thread_comes_back_best_first(live_admin):
     page = live_admin.settled(live_admin.post("/", comments=f"lol\r\n\r\n{THOUGHTFUL}\r\n\r\n{FORMULA}"))
     assert words(page).index("council") < words(page).index("lol")
     rows = live_admin.rows(link(page, "Export CSV"))
-    assert rows[0]["text"] == THOUGHTFUL
-    assert f"'{FORMULA}" in [row["text"] for row in rows]
+    assert {row["text"] for row in rows} == {"lol", THOUGHTFUL, f"'{FORMULA}"}
+    assert float(rows[0]["quality"]) >= float(rows[1]["quality"]) >= float(rows[2]["quality"])
     assert rows[0]["predicted_benefit"] == ""
 
 

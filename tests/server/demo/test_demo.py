@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from readworthy_server.demo import preparation
 from tests.extension.chromium import OPEN_SHADOWS, SCORED
+from tests.extension.support import badge, open_card, press
 from tests.server.dashboard.support import accessibility_faults, watched_page
 from tests.support import READWORTHY, free_port, wait_for
 
@@ -68,6 +69,17 @@ def test_the_real_overlay_scores_every_comment_and_keeps_a_rating(page):
     take_tour(page, "Open a live question")
     expect(page.locator(SCORED)).to_have_count(page.locator("article.comment").count(), timeout=120_000)
     assert accessibility_faults(page) == []
+
+    first = page.locator("article.comment").first.get_attribute("id")
+    card = open_card(page, first)
+    expect(card).not_to_contain_text("not enough evidence", ignore_case=True)
+    with page.expect_response("**/api/v1/events"):
+        press(card, "5 stars")
+    page.reload()
+    expect(badge(page, first)).to_contain_text("★ 5", timeout=120_000)
+
+    page.goto("/overview")  # the page and its rating joined the simulated thread, and made no twin of it
+    assert "Threads 120 " in " ".join(page.locator("main").inner_text().split())
 
 
 def test_the_bias_report_and_the_trained_models_are_ready(page):

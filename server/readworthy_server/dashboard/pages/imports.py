@@ -18,7 +18,7 @@ from readworthy_server.errors import ConflictError, NotFoundError, UnavailableEr
 from readworthy_server.settings import Settings
 from readworthy_server.tables.options import InputError, ReadOptions
 from readworthy_server.tables.reading import TableReader
-from readworthy_server.tables.schema import TABLES, fields_of
+from readworthy_server.tables.schema import TABLES, CommentRow, Row, fields_of
 from readworthy_server.tables.sources import Source
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")
@@ -26,6 +26,10 @@ blueprint = Blueprint("imports", __name__, url_prefix="/import")
 PREVIEW_ROWS = 3
 COLUMNS_SHOWN = 200
 NAME_CHARACTERS = 100
+UNUSUAL_FIELDS = {
+    *("site", "version", "versions", "by_op", "raters", "from_page", "thread_text", "thread_time", "thread_url"),
+    *("outcome_probabilities", "group", "market", "previous", "received", "tip"),
+}
 ENCODINGS = {"utf-8-sig": "UTF-8", "cp1252": "Windows (cp1252)", "mac-roman": "Mac Roman", "utf-16": "UTF-16"}
 DATE_ORDERS: dict[str, Literal["dmy", "mdy"]] = {"dmy": "dmy", "mdy": "mdy"}
 DECIMALS: dict[str, Literal["point", "comma"]] = {"point": "point", "comma": "comma"}
@@ -74,8 +78,7 @@ def columns() -> ResponseReturnValue:
         table=reader.kind.table,
         names=names[:COLUMNS_SHOWN],
         rows=rows,
-        fields=[field for field in fields_of(reader.kind) if field.name == field.column],
-        matched=reader.matches(),
+        **_fields_to_offer(reader.kind, reader.matches()),
         **page,
     )
 
@@ -113,6 +116,16 @@ def _start_afresh() -> None:
         raise ConflictError("an import is under way; wait until it ends")
     latest.pop("import", None)
     discard_upload(current_store().settings)
+
+
+def _fields_to_offer(kind: type[Row], matched: dict[str, str]) -> dict[str, object]:
+    names = [field.name for field in fields_of(kind) if field.name == field.column]
+    # A thread's id can be typed in instead, and a comment's text may be empty but needs its column.
+    required = {field.name for field in fields_of(kind) if field.required} - {"thread_id"}
+    required |= {"text"} if kind is CommentRow else set()
+    unusual = [name for name in names if name in UNUSUAL_FIELDS and name not in required and name not in matched]
+    usual = sorted((name for name in names if name not in unusual), key=lambda name: name not in required)
+    return {"required": required, "usual": usual, "unusual": unusual, "matched": matched}
 
 
 def _chosen_options() -> ReadOptions:

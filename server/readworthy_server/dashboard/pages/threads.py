@@ -57,9 +57,9 @@ def ranked(key: str) -> str:
     """Also where a pasted thread is shown, since only its snapshot has the pasted votes."""
     snapshot, db = ranking.find_snapshot(key), current_store().db
     entries = ranking.entries_of(snapshot)
-    scores = [name for name in TARGETS if any(getattr(entry.badge, name) is not None for entry in entries)]
-    orders = {name: score_name(name).capitalize() for name in ("quality", *scores)}
-    orders |= {"thread": "Thread order", "picks": "Picks only"}
+    scores = [name for name in TARGETS[1:] if any(getattr(entry.badge, name) is not None for entry in entries)]
+    orders = {"quality": "Quality"} | {name: f"Predicted {score_name(name)}" for name in scores}
+    orders |= {"thread": "As in the thread", "picks": "Editors’ picks only"}
     order = fields.choice("order", orders)
     if order != "thread":
         entries = ranking.best_first(entries, order if order in TARGETS else "quality")
