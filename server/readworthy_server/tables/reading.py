@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain, count, islice
+from typing import Any, TypeVar, cast
 
 from readworthy_server.identity import canonical_site
 from readworthy_server.tables import cells
 from readworthy_server.tables.options import InputError, ReadOptions, quoted
-from readworthy_server.tables.records import Record, read_records
+from readworthy_server.tables.records import Record, decode_line, read_records
 from readworthy_server.tables.schema import TABLES, CommentRow, Row, fields_of
 from readworthy_server.tables.sources import Source
+from readworthy_server.tables.tidy_comments import TIDY_FIELDS, TidyComments
 
 R = TypeVar("R", bound=Row)
 
@@ -57,7 +58,7 @@ class TableReader:
         known = {_plain(name) for name in chain(fields, options.columns.values())}
         self._records, untyped = read_records(source, options.encoding, lambda name: _plain(name) in known)
         self.source, self.options = source, replace(options, untyped=untyped)
-        self._first = next(self._records, None)
+        self._first = next(self._decoded(), None)
         self._columns = list(self._first[1]) if self._first else []
         self._plain_columns = set(map(_plain, self._columns))
         self._mapping = {field: _plain(column) for field, column in options.columns.items()}
@@ -79,7 +80,7 @@ class TableReader:
 
     def preview(self, rows: int) -> tuple[list[str], list[Record]]:
         """The file's own column names and its first records, unchecked. Call this instead of `rows`."""
-        records = [record for _, record in islice(chain([self._first], self._records), rows)] if self._first else []
+        records = [record for _, record in islice(chain([self._first], self._decoded()), rows)] if self._first else []
         return list(dict.fromkeys(chain.from_iterable(records))), records
 
     def rows(self, kind: type[R], for_scoring: bool = False) -> Iterator[R]:
@@ -92,35 +93,52 @@ class TableReader:
             defaults["thread_id"] = options.thread_id or ""
         counted = for_scoring and "id" not in self._present(kind)
         self._check_columns(kind, {*defaults, *(["id"] if counted else [])})
+        tidy = kind is CommentRow and not counted and not options.columns and TIDY_FIELDS.issuperset(self._columns)
+        shortcut = TidyComments(options, defaults["site"]).read if tidy else None
 
         plans: dict[str, list[_Slot]] = {}
-        for position, (number, record) in enumerate(chain([self._first], self._records), 1):
-            values = {"number": number, **defaults}
-            if counted:
-                values.update(id=str(position), id_is_number=True)
-            for column, cell in record.items():
-                if cell is None:
+        positions = count(1)
+        for number, record in chain([self._first], self._records):
+            if isinstance(record, str):
+                if shortcut and (row := shortcut(number, record)):
+                    yield cast(R, row)
                     continue
-                if (plan := plans.get(column)) is None:
-                    plan = self._plan(kind, column, plans)
-                for slot in plan:
-                    if cell != slot.cell:
-                        try:
-                            slot.value, slot.cell = slot.parse(cell, options), cell
-                        except (ValueError, OverflowError, RecursionError) as error:
-                            raise self._bad_cell(number, slot.field, cell, error) from None
-                    if slot.value is not None:
-                        values[slot.field] = slot.value
-            if kind is CommentRow and "text" not in values:
-                self._check_text(number, record)
-            try:
-                row = kind(**values)
-            except ValueError as error:
-                raise InputError.at(self.source.name, number, error) from None
-            except TypeError:
-                missing = [field.name for field in fields_of(kind) if field.required and field.name not in values]
-                raise self._missing(number, missing[0]) from None
-            yield row
+                record = decode_line(self.source.name, number, record)
+            if record:
+                values = {"number": number, **defaults}
+                if counted:
+                    values.update(id=str(next(positions)), id_is_number=True)
+                yield self._row(kind, record, values, plans)
+
+    def _decoded(self) -> Iterator[tuple[int, Record]]:
+        for number, item in self._records:
+            if record := decode_line(self.source.name, number, item) if isinstance(item, str) else item:
+                yield number, record
+
+    def _row(self, kind: type[R], record: Record, values: dict[str, Any], plans: dict[str, list[_Slot]]) -> R:
+        number = values["number"]
+        for column, cell in record.items():
+            if cell is None:
+                continue
+            if (plan := plans.get(column)) is None:
+                plan = self._plan(kind, column, plans)
+            for slot in plan:
+                if cell != slot.cell:
+                    try:
+                        slot.value, slot.cell = slot.parse(cell, self.options), cell
+                    except (ValueError, OverflowError, RecursionError) as error:
+                        raise self._bad_cell(number, slot.field, cell, error) from None
+                if slot.value is not None:
+                    values[slot.field] = slot.value
+        if kind is CommentRow and "text" not in values:
+            self._check_text(number, record)
+        try:
+            return kind(**values)
+        except ValueError as error:
+            raise InputError.at(self.source.name, number, error) from None
+        except TypeError:
+            missing = [field.name for field in fields_of(kind) if field.required and field.name not in values]
+            raise self._missing(number, missing[0]) from None
 
     def _feeds(self, kind: type[Row], column: str) -> set[str]:
         """The fields that a column gives. A mapped column replaces the usual one, in the files that have it."""

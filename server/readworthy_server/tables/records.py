@@ -15,7 +15,7 @@ from readworthy_server.tables.sources import ROW_TOO_LONG, Source
 from readworthy_server.tables.spreadsheets import unguard
 
 Record = dict[str, Any]
-Records = Iterator[tuple[int, Record]]
+Records = Iterator[tuple[int, Record | str]]  # a string is a line of JSON, left for `decode_line` or a shortcut
 
 _HEADER_WITHIN = 30  # lines
 _LONGEST_HEADER = 100_000
@@ -23,6 +23,7 @@ _SEPARATORS = ",;\t|"
 _FENCE = "```"  # around text copied from a page of documentation
 _JSON_OBJECT = re.compile(r"\s*(?:```.*\s*)?\{")
 _JSON_ARRAY = re.compile(r"\s*\[\s*[{\]]")
+_decode = msgspec.json.Decoder(dict).decode
 
 
 def read_records(source: Source, encoding: str, is_field: Callable[[str], bool]) -> tuple[Records, bool]:
@@ -33,22 +34,20 @@ def read_records(source: Source, encoding: str, is_field: Callable[[str], bool])
     if _JSON_ARRAY.match(start):
         return _json_array(source.name, everything), False
     if _JSON_OBJECT.match(start) or source.suffix in (".jsonl", ".ndjson"):
-        return _json_lines(source.name, everything), False
+        return enumerate(everything, 1), False
     return _csv(source.name, everything, *_find_header(head, is_field), is_field), True
 
 
-def _json_lines(name: str, lines: Iterator[str]) -> Records:
-    decode = msgspec.json.Decoder(dict).decode
-    for number, line in enumerate(lines, 1):
-        try:
-            record = decode(line)
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            if not line.strip() or line.startswith(_FENCE):
-                continue
-            record = _object(name, number, _lenient_json(name, number, line))
-        if record:
-            _check_width(name, number, record)
-            yield number, record
+def decode_line(name: str, number: int, line: str) -> Record:
+    """Empty for an empty line."""
+    try:
+        record: Record = _decode(line)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        if not line.strip() or line.startswith(_FENCE):
+            return {}
+        record = _object(name, number, _lenient_json(name, number, line))
+    _check_width(name, number, record)
+    return record
 
 
 def _json_array(name: str, lines: Iterator[str]) -> Records:

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readworthy_server import limits
@@ -232,3 +232,29 @@ def test_any_record_is_read_as_storable_text_or_refused(fields):
         message = repr((row.id + row.text + row.site).encode())
         assert "\0" not in row.text
     assert message.isprintable()
+
+
+names = st.sampled_from(["a1", "a1", "t:1.0", "NULL", " a ", "1E+17", "é", "", None])
+votes = st.sampled_from([None, 0, 3, 3.0, 3, -2, 2.5, True])
+times = st.sampled_from(
+    [None, "2024-03-14T12:00:00Z", "2024-03-14T12:00:00.5+05:30", "2024-03-14", "1901-01-01T00:00:00Z"]
+)
+
+
+@settings(max_examples=400)
+@given(
+    st.fixed_dictionaries(
+        {"id": st.just("a1") | names, "thread_id": st.just("t") | names, "text": st.text(" a\0\u0301")},
+        optional=dict.fromkeys(("site", "parent_id", "author", "thread_title"), names)
+        | dict.fromkeys(("likes", "dislikes", "score", "by_op"), votes)
+        | dict.fromkeys(("time", "thread_time"), times),
+    )
+)
+def test_the_shortcut_for_tidy_lines_changes_no_result(fields):
+    def outcome(record):
+        try:
+            return repr(read(f"{AS_JSON}\n{json.dumps(record)}", site="club"))
+        except InputError as error:
+            return str(error)
+
+    assert outcome(fields) == outcome(fields | {"unknown, so the usual way": None})
