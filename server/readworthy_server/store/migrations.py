@@ -223,4 +223,5 @@ def create_reports(db: Database) -> None:
         create index threads_by_site on threads (site);
         create index paired_readers on readers (id) where role != 'imported';
         create index unsettled_questions on questions (thread, closed) where outcome is null and not annulled;
+        create index settled_questions on questions (thread) where not (outcome is null and not annulled);
     """)
