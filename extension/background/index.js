@@ -68,7 +68,7 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
-  if (reason === "install" && !(await currentPairing())) await chrome.runtime.openOptionsPage();
+  if (reason === "install" && !(await currentPairing())) await chrome.tabs.create({ url: "/pages/settings.html" });
 });
 // Listening is what makes the browser start us, and so run `resume`.
 chrome.runtime.onStartup.addListener(() => {});

@@ -40,7 +40,11 @@ function brierSection({ brier, resolved, questions }) {
   return section(
     "Brier score",
     h("p", {}, h("strong", { class: "figure" }, brier.toFixed(3)), ` over ${counted(resolved, "resolved question")}`),
-    h("p", { class: "muted" }, "Your squared error: 0 is perfect, and lower is better."),
+    h(
+      "p",
+      { class: "muted" },
+      "Your squared error, from 0 (perfect) to 1. Always saying 50% to yes or no scores 0.25.",
+    ),
   );
 }
 

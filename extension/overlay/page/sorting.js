@@ -61,18 +61,20 @@ function sorted(nodes, families) {
 }
 
 /**
- * The remembered order with what the site has done since: its additions at the end stay there,
- * and the others follow the node that they were put after.
+ * The remembered order with what the site has done since: new comments at the end stay there,
+ * and other additions, replies among them, follow the node that they were put after.
  * @param {ParentNode} container
  * @param {Node[]} remembered
+ * @param {Sibling[][]} families
  */
-function siteOrder(container, remembered) {
+function siteOrder(container, remembered, families) {
   /** @type {Node[]} */
   const now = [...container.childNodes];
   const kept = remembered.filter((node) => node.parentNode === container);
   const known = new Set(kept);
+  const placed = new Set([...kept, ...families.flat().flatMap(({ block }) => (known.has(block[0]) ? block : []))]);
   let end = now.length;
-  for (; end && (!known.has(now[end - 1]) || now[end - 1] === kept.at(-1)); end--) {
+  for (; end && (!placed.has(now[end - 1]) || now[end - 1] === kept.at(-1)); end--) {
     if (known.has(now[end - 1])) kept.pop();
   }
   /** @type {Node[]} */
@@ -126,13 +128,12 @@ export class Sorting {
   /** @param {Map<ParentNode, Sibling[][]>} siblings */
   *#changes(siblings) {
     for (const container of new Set([...this.#siteOrders.keys(), ...siblings.keys()])) {
-      const order = siteOrder(container, this.#siteOrders.get(container) ?? []);
+      const isStillThere = (/** @type {Sibling} */ { block }) => block.every((node) => node.parentNode === container);
+      const families = (siblings.get(container) ?? []).map((family) => family.filter(isStillThere));
+      const order = siteOrder(container, this.#siteOrders.get(container) ?? [], families);
       this.#siteOrders.set(container, order);
-      const families = siblings
-        .get(container)
-        ?.map((family) => family.filter(({ block }) => block.every((node) => node.parentNode === container)));
-      yield* moves(container, sorted(order, families ?? []));
-      if (!families) this.#siteOrders.delete(container);
+      yield* moves(container, sorted(order, families));
+      if (!families.length) this.#siteOrders.delete(container);
     }
   }
 }

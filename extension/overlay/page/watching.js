@@ -1,5 +1,7 @@
 /** Says when the page may hold different comments. One observer serves the document and its shadow roots. */
 
+import { isOurs } from "../views/shadow.js";
+
 const SETTLE_MS = 150;
 /** However restless the page, scanning it takes at most a twentieth of the time. */
 const REST_PER_SCAN = 20;
@@ -10,10 +12,8 @@ const SECOND_LOOKS_MS = [500, 1500, 4000];
 const CHANGES = { subtree: true, childList: true, characterData: true, attributeFilter: ["id"] };
 
 /** @param {MutationRecord} record */
-function isOurs({ addedNodes, removedNodes }) {
-  const ours = (/** @type {Node} */ node) => node.nodeName.startsWith("READWORTHY-");
-  return addedNodes.length > 0 && !removedNodes.length && [...addedNodes].every(ours);
-}
+const addsOurs = ({ addedNodes, removedNodes }) =>
+  addedNodes.length > 0 && !removedNodes.length && [...addedNodes].every(isOurs);
 
 /**
  * @param {Document} document
@@ -35,7 +35,7 @@ export function watchPage(document, signal, onChange) {
     }, restMs);
   }
 
-  const observer = new MutationObserver((records) => records.every(isOurs) || noticeChange());
+  const observer = new MutationObserver((records) => records.every(addsOurs) || noticeChange());
   // Embedded comments often load only when the reader scrolls to them.
   document.addEventListener("scrollend", () => found || noticeChange(), { signal, capture: true });
   signal.addEventListener("abort", () => {

@@ -1,7 +1,7 @@
 /** One badge on every comment. They are kept by comment id, since the page's nodes come, go and are reused. */
 
 import { paced } from "../page/pacing.js";
-import { FLAGS, knownFlags, stateOf } from "../wording.js";
+import { FLAGS, counted, knownFlags, stateOf } from "../wording.js";
 import { h, redraw } from "./elements.js";
 import { createShadow } from "./shadow.js";
 
@@ -114,11 +114,12 @@ export class Badges {
     const stars = session.myRating(id);
     return redraw(button, [state, quality, reasons, flag, stars], () => {
       const note = flag ? FLAGS[flag].label : score ? reasons[0] : stateOf(session).toLowerCase();
+      // It begins with what is shown, so that a reader can say it to voice control.
       const spoken = [
-        quality !== null && `${Math.round(quality)} out of 100`,
+        quality !== null && `quality ${Math.round(quality)}`,
         note,
+        stars && `${counted(stars, "star")} from you`,
         ...reasons.filter((reason) => reason !== note),
-        stars && `you rated it ${stars}`,
       ];
       host.dataset.state = state;
       button.title = button.ariaLabel = `Readworthy: ${spoken.filter(Boolean).join(", ")}`;

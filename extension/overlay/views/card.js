@@ -5,6 +5,7 @@ import { button, fill, h, redraw } from "./elements.js";
 import { forecastControl } from "./forecast.js";
 import { savingNote } from "./saving.js";
 import { scoreDetails } from "./scores.js";
+import { isOurs } from "./shadow.js";
 import { starControl } from "./stars.js";
 
 /** @import { Session } from "../session.js" */
@@ -42,7 +43,7 @@ export class Card {
     const passively = { signal, capture: true, passive: true };
     addEventListener("scroll", () => this.#place(), passively);
     addEventListener("resize", () => this.#place(), passively);
-    addEventListener("pointerdown", ({ target }) => this.#onPointer(target), passively);
+    addEventListener("pointerdown", (event) => this.#onPointer(event), passively);
   }
 
   /**
@@ -123,10 +124,9 @@ export class Card {
     style.left = `${within(top === undefined ? badge.right + MARGIN : badge.left, innerWidth - width - 2 * MARGIN)}px`;
   }
 
-  /** @param {EventTarget | null} target */
-  #onPointer(target) {
-    const ours = target instanceof Element && (target.localName.startsWith("readworthy-") || target.shadowRoot);
-    if (!ours) this.close();
+  /** @param {Event} event */
+  #onPointer(event) {
+    if (!event.composedPath().some(isOurs)) this.close();
   }
 
   /** @param {KeyboardEvent} event */

@@ -136,7 +136,7 @@ export class Panel {
   #body;
   #launcher;
   #forecasting;
-  #status = h("span", { role: "status" });
+  #status = h("span", { "aria-live": "polite" });
 
   /** @param {Reader} reader */
   constructor(reader) {

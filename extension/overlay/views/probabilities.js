@@ -20,7 +20,7 @@ export function describeForecast({ options }, probabilities) {
  * @param {number[] | null} other
  */
 export const sameForecast = (forecast, other) =>
-  other !== null && forecast.every((probability, index) => Math.abs(probability - other[index]) < 1e-9);
+  other !== null && forecast.every((probability, index) => Math.abs(probability - other[index]) < 1e-5);
 
 /** @param {Question} question */
 export function probabilityControl({ options }) {

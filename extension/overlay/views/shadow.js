@@ -18,6 +18,9 @@ export async function loadStyles() {
   await Promise.all([load("badge"), load("panel")]);
 }
 
+/** @param {EventTarget} node */
+export const isOurs = (node) => node instanceof Element && node.localName.startsWith("readworthy-");
+
 /** A page that defined our tags could reach their roots, unless those are attached where nothing is defined. */
 const nursery = document.implementation.createHTMLDocument();
 
