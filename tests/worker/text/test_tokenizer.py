@@ -1,8 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 
 from readworthy_worker.features import describe
@@ -34,9 +33,13 @@ def test_text_is_split_into_words_numbers_and_marks(text, tokens):
     assert batch_of(text).own.texts(0) == tokens.split()
 
 
-@given(st.sampled_from(["Dr", "etc", "www", "a", "D", "Oil", "猫"]), st.text('.,?!:)"a', max_size=2))
-def test_the_shortcut_for_common_chunks_agrees_with_the_patterns(word, marks):
-    assert Tokenizer().tokenize([word + marks]).texts(0) == [text for text, _ in split(word + marks)]
+def test_the_shortcut_for_common_chunks_agrees_with_the_patterns():
+    marks = ["", *'.,?!:;()"“”D']
+    chunks = list(
+        map("".join, product(marks, ["Dr", "www", "a", "猫", "a.com", "www.a.b/(c", "&amp", "1"], marks, marks))
+    )
+    tokens = Tokenizer().tokenize(chunks)
+    assert list(map(tokens.texts, range(len(chunks)))) == [[text for text, _ in split(chunk)] for chunk in chunks]
 
 
 def test_sentences_start_after_endings_and_line_breaks_but_not_abbreviations():

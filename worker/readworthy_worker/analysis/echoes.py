@@ -29,7 +29,7 @@ def find_echoes(
             column = column - (earlier @ column) * earlier
         if (norm := np.linalg.norm(column)) > _TINY:
             basis.append(column / norm)
-            overlap = x.T @ basis[-1]
+            overlap = np.asarray(x.T @ basis[-1])
             products[:] -= overlap * (basis[-1] @ outcome)
             squares[:] -= overlap**2
         return np.where(squares > 1e3 * _TINY, products / np.sqrt(np.maximum(squares, _TINY)), 0)

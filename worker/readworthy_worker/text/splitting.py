@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 
 from readworthy_worker.text.structure import BREAK, CODE
@@ -47,38 +48,41 @@ _MARKERS = {BREAK: ("<break>", Kind.BREAK), CODE: ("<code>", Kind.CODE)}
 _EMPHASIS = "*_\\~^"
 
 
-def is_word_and_mark(chunk: str) -> bool:
-    """Whether the last character can be split off without a look at the patterns. It can in most chunks with marks."""
-    word, mark = chunk[:-1], chunk[-1]
-    return mark in '.,?!:)"' and word.isalpha() and not (mark == "." and word in _ABBREVIATIONS)
+def easy_cut(chunk: str) -> int:
+    """Where a mark at either end comes off without a look at the patterns, as it does in most chunks; otherwise 0."""
+    if chunk[0] in '("“' and chunk[1:2].isalpha():
+        return 1
+    rest, mark = chunk[:-1], chunk[-1]
+    if rest.isalpha():
+        return -1 if mark in ',?!:;)"”' or (mark == "." and rest not in _ABBREVIATIONS) else 0
+    return -1 if mark in ',"”' and rest.endswith((".", "?", "!", ")")) else 0
 
 
-def split(chunk: str) -> list[tuple[str, Kind]]:
+def split(chunk: str) -> Iterator[tuple[str, Kind]]:
     """Each token's text and kind. A link's text is its host, and a run of one mark counts once."""
     if chunk in _MARKERS:
-        return [_MARKERS[chunk]]
+        yield _MARKERS[chunk]
+        return
     if "&" in chunk and ";" in chunk and len(chunk) < 1000:  # `unescape` raises on thousands of digits
         chunk = html.unescape(chunk)
     if not (chunk.isascii() and chunk.isprintable()):
         chunk = _INVISIBLE.sub("", chunk).translate(_PLAIN_PUNCTUATION)
 
-    tokens = []
     for token in _TOKEN.finditer(chunk):
         match token.lastgroup:
             case "word":
-                tokens.append((token[0][:MAX_TOKEN_LENGTH], Kind.WORD))
+                yield token[0][:MAX_TOKEN_LENGTH], Kind.WORD
             case "ending":
-                tokens.append(_ending(token[0]))
+                yield _ending(token[0])
             case "mark":
                 if token["mark"] not in _EMPHASIS and not token["mark"].isspace():
-                    tokens.append((token["mark"], Kind.OTHER))
+                    yield token["mark"], Kind.OTHER
             case "number":
-                tokens.append((token[0][:MAX_TOKEN_LENGTH], Kind.NUMBER))
+                yield token[0][:MAX_TOKEN_LENGTH], Kind.NUMBER
             case "face":
-                tokens.append((token[0], Kind.OTHER))
+                yield token[0], Kind.OTHER
             case _:
-                tokens.append(((token["host"] or token["domain"]).lower()[-MAX_TOKEN_LENGTH:], Kind.LINK))
-    return tokens
+                yield (token["host"] or token["domain"]).lower()[-MAX_TOKEN_LENGTH:], Kind.LINK
 
 
 def _ending(marks: str) -> tuple[str, Kind]:

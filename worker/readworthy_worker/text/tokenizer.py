@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from readworthy_worker.text.arrays import starts_of
-from readworthy_worker.text.splitting import MAX_TOKEN_LENGTH, Kind, is_word_and_mark, split
+from readworthy_worker.text.splitting import MAX_TOKEN_LENGTH, Kind, easy_cut, split
 from readworthy_worker.text.tokens import Tokens
 from readworthy_worker.text.words import PROPERTIES, Words, properties_of
 
@@ -31,8 +31,8 @@ class _Cache(dict[str, bytes]):
             return self._split(chunk)  # long chunks seldom repeat, and would make the cache's size unbounded
         if chunk.isalpha():
             packed = self._add(chunk, _WORD)
-        elif is_word_and_mark(chunk):
-            packed = self[chunk[:-1]] + self[chunk[-1]]
+        elif cut := easy_cut(chunk):
+            packed = self[chunk[:cut]] + self[chunk[cut:]]
         else:
             packed = self._split(chunk)
         self[chunk] = packed
