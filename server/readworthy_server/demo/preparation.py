@@ -29,16 +29,16 @@ def demo_settings(home: Path, port: int | None) -> Settings:
 
 
 def prepare(store: Store, progress: Progress) -> None:
-    def part(start: float, end: float) -> Progress:
-        return lambda stage, share: progress(stage, start + share * (end - start))
+    def part(name: str, start: float, end: float) -> Progress:
+        return lambda _stage, share: progress(name, start + share * (end - start))
 
     progress("Simulating a community", 0)
     simulate(store, url=f"{store.settings.url}/forum/{{}}")
-    job = retrain(store, request_retrain(store).id, progress=part(0.05, 0.8), wait=True)
+    job = retrain(store, request_retrain(store).id, progress=part("Training models", 0.05, 0.8), wait=True)
     if job.error:
         raise DemoError(f"the demo's models could not be trained: {job.error}")
-    analyze_language(store, part(0.8, 0.9), site="")
-    review_authors(store, part(0.9, 1), site="")
+    analyze_language(store, part("Analysing the language", 0.8, 0.9), site="")
+    review_authors(store, part("Reviewing the authors", 0.9, 1), site="")
 
 
 def _free_port(wanted: int | None) -> int:

@@ -60,6 +60,10 @@ def test_rewording_leaves_an_untouched_closing_date_exactly_as_it_was(admin, sto
     assert (question.title, question.text, question.closes) == ("Who won?", "In May.", CLOSES)
 
 
+def test_a_thread_without_a_title_goes_by_its_question(admin, asked):
+    assert "Who wins?" in admin.get("/threads?q=wins").text
+
+
 def test_removing_a_question_keeps_its_thread(admin, store, asked):
     admin.post(f"/questions/{asked}/remove")
     assert admin.get(f"/questions/{asked}").status_code == 404

@@ -65,10 +65,16 @@ def take_tour(page, step):
     page.get_by_text("Simulated community.").wait_for()
 
 
+def totals(page):
+    page.goto("/overview")
+    names, counts = (page.locator(f".totals {tag}").all_inner_texts() for tag in ("dt", "dd"))
+    return {name: int(count.replace(",", "")) for name, count in zip(names, counts, strict=True)}
+
+
 def test_the_real_overlay_scores_every_comment_and_keeps_a_rating(page):
+    stored = totals(page)
     take_tour(page, "Open a live question")
     expect(page.locator(SCORED)).to_have_count(page.locator("article.comment").count(), timeout=120_000)
-    assert accessibility_faults(page) == []
 
     first = page.locator("article.comment").first.get_attribute("id")
     card = open_card(page, first)
@@ -78,8 +84,14 @@ def test_the_real_overlay_scores_every_comment_and_keeps_a_rating(page):
     page.reload()
     expect(badge(page, first)).to_contain_text("★ 5", timeout=120_000)
 
-    page.goto("/overview")  # the page and its rating joined the simulated thread, and made no twin of it
-    assert "Threads 120 " in " ".join(page.locator("main").inner_text().split())
+    # The page joined the simulated thread, and made no twin of it or of its comments.
+    assert totals(page) == stored | {"Ratings": stored["Ratings"] + 1}
+
+
+def test_the_tour_and_the_forum_are_accessible(page):
+    for path in ("/", "/forum"):
+        page.goto(path)
+        assert accessibility_faults(page) == []
 
 
 def test_the_bias_report_and_the_trained_models_are_ready(page):
@@ -94,7 +106,7 @@ def test_the_bias_report_and_the_trained_models_are_ready(page):
 
 def test_stopping_it_during_the_training_leaves_nothing(tmp_path):
     with running_demo(tmp_path) as demo:
-        printed("reading the evidence", *demo)
+        printed("Training models", *demo)
 
 
 def test_a_taken_port_is_avoided_unless_it_was_asked_for(tmp_path, monkeypatch):

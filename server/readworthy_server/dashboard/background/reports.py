@@ -42,7 +42,10 @@ def load(db: Database, task: str, site: str, shape: type[Body]) -> Report[Body] 
     if not (row := db.execute(query, [task, site]).fetchone()):
         return None
     body, created_at, stamp = row
-    return Report(msgspec.json.decode(body, type=shape), created_at, stamp != _data_stamp(db))
+    try:
+        return Report(msgspec.json.decode(body, type=shape), created_at, stamp != _data_stamp(db))
+    except msgspec.DecodeError:
+        return None  # another version made it in another shape, and it can be made again
 
 
 def _data_stamp(db: Database) -> str:

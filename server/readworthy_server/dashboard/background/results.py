@@ -3,9 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 MIN_THREADS = 4
 MARGIN_POINTS = 10
 FALSE_DISCOVERY_RATE = 0.05
+FINDING_COLUMNS = (
+    *("target", "family", "feature", "beta", "low", "high", "p", "q"),
+    *("comments", "threads", "proxy", "echo", "sentence"),
+)
 
 
 @dataclass(slots=True)
@@ -42,12 +48,10 @@ class AuthorReport:
 
 @dataclass(slots=True)
 class Section:
-    """The analysis of one score or contrast: the engine's Coverage and its significant Findings, as JSON."""
+    """The analysis of one score or contrast: the engine's Coverage and Findings, as JSON."""
 
     coverage: dict[str, Any]
-    findings: list[dict[str, Any]]
-
-    @property
-    def headlines(self) -> list[dict[str, Any]]:
-        """Strongest first, without those that only repeat a stronger one."""
-        return [finding for finding in self.findings if not finding["echo"]]
+    headlines: list[dict[str, Any]]  # strongest first, without those that only repeat a stronger one
+    rows: (
+        msgspec.Raw
+    )  # FINDING_COLUMNS of every significant finding; there are thousands, so only an export parses them

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from readworthy_server.dashboard.background import reports
 from readworthy_server.dashboard.background.census import take_census
 from readworthy_server.dashboard.background.reports import Progress
-from readworthy_server.dashboard.background.results import Section
+from readworthy_server.dashboard.background.results import FINDING_COLUMNS, Section
 from readworthy_server.store.database import Store
+
+HEADLINES = 120
+_row_of = attrgetter(*FINDING_COLUMNS)
 
 
 def count_everything(store: Store, progress: Progress) -> None:
@@ -26,11 +32,12 @@ def analyze_language(store: Store, progress: Progress, site: str) -> None:
         with store.read() as db:
             data = labelled_threads(db, site or None)
         analysis = analyze(data, progress=progress)
-        found = analysis.significant
-        return [
-            Section(asdict(coverage), [asdict(finding) for finding in found if finding.target == coverage.target])
-            for coverage in analysis.coverage
-        ]
+        sections = []
+        for coverage in analysis.coverage:
+            headlines = [asdict(finding) for finding in analysis.headlines(coverage.target, HEADLINES)]
+            rows = [_row_of(finding) for finding in analysis.significant if finding.target == coverage.target]
+            sections.append(Section(asdict(coverage), headlines, msgspec.Raw(msgspec.json.encode(rows))))
+        return sections
 
     reports.refresh(store, "analysis", site, make)
 

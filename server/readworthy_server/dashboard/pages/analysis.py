@@ -1,5 +1,6 @@
 """The language that goes with each measured score, and with the gaps between them."""
 
+import msgspec
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
@@ -7,18 +8,13 @@ from readworthy_server.api.context import current_store
 from readworthy_server.dashboard import fields
 from readworthy_server.dashboard.background import reports
 from readworthy_server.dashboard.background.census import site_names
-from readworthy_server.dashboard.background.results import Section
+from readworthy_server.dashboard.background.results import FINDING_COLUMNS, Section
 from readworthy_server.dashboard.background.runs import current_runs
 from readworthy_server.dashboard.formats import score_name
 from readworthy_server.dashboard.responses import csv_download
 from readworthy_server.errors import NotFoundError
 
 blueprint = Blueprint("analysis", __name__, url_prefix="/analysis")
-
-COLUMNS = (
-    *("target", "family", "feature", "beta", "low", "high", "p", "q"),
-    *("comments", "threads", "proxy", "echo", "sentence"),
-)
 
 
 @blueprint.get("")
@@ -29,7 +25,7 @@ def show() -> str:
     tabs = {"summary": "Summary"} | {
         section.coverage["target"]: score_name(section.coverage["target"]).capitalize()
         for section in sections
-        if section.findings
+        if section.headlines
     }
     return render_template(
         "analysis.html",
@@ -53,8 +49,8 @@ def start() -> Response:
 def export() -> Response:
     if not (report := reports.load(current_store().db, "analysis", fields.site(), list[Section])):
         raise NotFoundError("there are no findings to export; run the analysis first")
-    rows = ([finding[name] for name in COLUMNS] for section in report.body for finding in section.findings)
-    return csv_download("findings", COLUMNS, rows)
+    rows = (row for section in report.body for row in msgspec.json.decode(section.rows))
+    return csv_download("findings", FINDING_COLUMNS, rows)
 
 
 def contrasts_first(sections: list[Section]) -> list[Section]:

@@ -14,7 +14,7 @@ from readworthy_server.store import questions
 blueprint = Blueprint("questions", __name__, url_prefix="/questions")
 
 STATES = {"unresolved": "Unresolved", "due": "Past their closing date", "settled": "Resolved or annulled"}
-UNSETTLED = "outcome is null and not annulled"  # as in the index unsettled_questions
+UNSETTLED = "outcome is null and not annulled"  # worded as in the two indexes on questions
 CONDITIONS = {"unresolved": UNSETTLED, "due": f"{UNSETTLED} and closed <= :now", "settled": f"not ({UNSETTLED})"}
 
 

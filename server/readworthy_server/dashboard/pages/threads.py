@@ -23,6 +23,7 @@ from readworthy_worker.records import TARGETS, Observed
 blueprint = Blueprint("threads", __name__, url_prefix="/threads")
 
 SEARCHED_AT_ONCE = 20_000
+TITLE = "coalesce(threads.title, (select title from questions where thread = threads.id))"
 
 
 @blueprint.get("")
@@ -33,11 +34,11 @@ def show() -> str:
         floor = _search_floor(db, narrowed, site) if words else 0
         page = paging.newest_first(
             db,
-            f"""select id, site, thread_id, title, coalesce(time, seen_at) as time,
+            f"""select id, site, thread_id, {TITLE} as title, coalesce(time, seen_at) as time,
                 (select count(distinct comment_id) from comments where thread = threads.id) as comments,
                 exists (select 1 from questions where thread = threads.id) as asked
             from threads where {narrowed} and id > :floor
-                and instr(lower(coalesce(title, '') || ' ' || thread_id), lower(:words))""",
+                and instr(lower(coalesce({TITLE}, '') || ' ' || thread_id), lower(:words))""",
             site=site,
             words=words,
             floor=floor,
@@ -139,7 +140,7 @@ def delete(thread: int) -> Response:
 
 
 def _heading(db: Database, thread: int) -> dict[str, str]:
-    for row in db.query("select site, thread_id, title, text, url from threads where id = ?", [thread]):
+    for row in db.query(f"select site, thread_id, {TITLE} as title, text, url from threads where id = ?", [thread]):
         return dict(row)
     raise NotFoundError(f"there is no thread {thread}")
 

@@ -64,6 +64,12 @@ def test_a_report_knows_when_data_has_arrived_since(store):
     assert reports.load(store.db, "authors", "", list[int]).stale
 
 
+def test_a_report_of_another_shape_counts_as_not_made(admin, store):
+    add_thread(store)
+    reports.refresh(store, "authors", "", lambda: {"from": "another version"})
+    assert "Not reviewed yet" in words(admin.get("/authors"))
+
+
 def test_a_report_is_dropped_if_something_was_deleted_while_it_was_made(store):
     add_thread(store)
     with pytest.raises(ConflictError, match="deleted meanwhile"):
