@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from statistics import median_low
+from statistics import fmean
 
 from sqlite_utils import Database
 
-TIMES_TYPICAL = 2
 SHARE_OF_THE_REST = 0.02
 EVIDENCE_TABLES = ("ratings", "forecasts", "vote_reports")
 
@@ -21,14 +20,14 @@ def active_readers(db: Database) -> set[int]:
 def cap(given: Mapping[int, int], community: set[int], allowance: int) -> float:
     """How many observations of one kind a reader's may be worth in all, given how many each reader gave.
 
-    The readers split `allowance` equally, so that a small circle is hardly capped. Beyond that the cap follows what
-    the others give, which the busiest reader cannot raise. A lone reader has no cap.
+    It is the others' average, which the busiest reader cannot raise, or 2% of their total if that is more. A small
+    circle also has an `allowance`, which fades quickly as it grows, and a lone reader has no cap.
     """
     size = len(community | given.keys())
     if size <= 1:
         return math.inf
     others = sorted(given.values())[:-1] or [0]
-    return max(allowance / size, TIMES_TYPICAL * median_low(others), SHARE_OF_THE_REST * sum(others))
+    return max(fmean(others), SHARE_OF_THE_REST * sum(others), allowance / size**2)
 
 
 def reader_weights(given: Mapping[int, int], community: set[int], allowance: int) -> dict[int, float]:

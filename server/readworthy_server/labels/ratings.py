@@ -10,7 +10,7 @@ from readworthy_server.labels.activity import OWN_COMMENT
 from readworthy_server.labels.fairness import reader_weights
 from readworthy_worker.records import Label
 
-ALLOWANCE = 1_000
+ALLOWANCE = 2_500
 LENIENCY_ROUNDS = 5
 READER_DOUBT = 5  # ratings at the mean added to each reader's, so that a few high ones do not make a reader lenient
 COMMENT_DOUBT = 1

@@ -14,7 +14,7 @@ from readworthy_server.labels.ratings import corrected, imported_means, load_rat
 from readworthy_server.labels.updates import Exposure
 from readworthy_worker.records import Label
 
-READINGS_ALLOWANCE = 5_000
+READINGS_ALLOWANCE = 10_000
 
 
 @dataclass(slots=True)

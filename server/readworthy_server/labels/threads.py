@@ -51,10 +51,12 @@ def _label(
     stored: StoredThread, views: list[witnesses.View], from_readers: ReaderLabels, group: str
 ) -> Iterator[LabelledThread]:
     by_row = from_readers.by_target | {"editor_pick": _pick_labels(stored)}
-    for members, own in views:
+    for members, own, is_fragment in views:
         rows = sorted(members)
         thread = stored.thread_of(rows)
         labels = vote_labels(thread.comments)
+        if is_fragment:
+            del labels["engagement"]
         for target, known in by_row.items():
             labels[target] = {place: known[row] for place, row in enumerate(rows) if row in known}
         if context := {place for place, row in enumerate(rows) if row not in own}:

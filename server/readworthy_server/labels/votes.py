@@ -11,9 +11,13 @@ from readworthy_server.labels.fairness import cap
 from readworthy_worker.records import Comment, Label
 
 CORRECTION = 5  # Brand's c: it pulls the ratio of a comment with few votes towards a half
-ALLOWANCE = 10_000
+ALLOWANCE = 50_000
+# In a large community one reader's capped share adds little, so a flood, which may well be false, is left out whole.
+LARGE_COMMUNITY = 20
+FLOOD = 10  # times the cap
 
 Votes = tuple[int | None, int | None]
+Report = tuple[int, int | None, int | None]  # comment row, likes, dislikes
 
 
 def reported_votes(db: Database, community: set[int]) -> dict[int, Votes]:
@@ -30,14 +34,8 @@ def reported_votes(db: Database, community: set[int]) -> dict[int, Votes]:
     limit = cap(given, community, ALLOWANCE)
     reports = []
     for reader, count in given.items():
-        rows = db.execute(
-            """select thread, comment, vote_reports.likes, vote_reports.dislikes
-            from vote_reports join comments on comments.id = comment where reader = ?""",
-            [reader],
-        ).fetchall()
-        if count > limit:
-            rows = sorted(rows, key=lambda row: zlib.crc32(b"%d %d" % (reader, row[0])))[: int(limit)]
-        reports += [row[1:] for row in rows]
+        if len(community) < LARGE_COMMUNITY or count <= FLOOD * limit:
+            reports += _sample(db, reader, limit)
     return _medians(reports)
 
 
@@ -63,7 +61,21 @@ def vote_labels(comments: Sequence[Comment]) -> dict[str, dict[int, Label]]:
     }
 
 
-def _medians(reports: Iterable[tuple[int, int | None, int | None]]) -> dict[int, Votes]:
+def _sample(db: Database, reader: int, limit: float) -> list[Report]:
+    """As many of a reader's threads as fit the limit. They stay whole, or their shares of votes would be wrong."""
+    by_thread: defaultdict[int, list[Report]] = defaultdict(list)
+    query = """select thread, comment, vote_reports.likes, vote_reports.dislikes
+        from vote_reports join comments on comments.id = comment where reader = ?"""
+    for thread, row, likes, dislikes in db.execute(query, [reader]):
+        by_thread[thread].append((row, likes, dislikes))
+    kept: list[Report] = []
+    for thread in sorted(by_thread, key=lambda thread: zlib.crc32(b"%d %d" % (reader, thread))):
+        if len(kept) + len(by_thread[thread]) <= limit:
+            kept += by_thread[thread]
+    return kept
+
+
+def _medians(reports: Iterable[Report]) -> dict[int, Votes]:
     seen: defaultdict[int, list[Votes]] = defaultdict(list)
     for row, likes, dislikes in reports:
         seen[row].append((likes, dislikes))

@@ -2,10 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from statistics import median_high
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
-View = tuple[set[int], set[int]]  # a thread's comment rows, and those of them that it labels
+
+class View(NamedTuple):
+    """Comment rows that make one thread to learn from."""
+
+    members: set[int]
+    labelled: set[int]  # the others are only context
+    is_fragment: bool = False  # too little of the thread to tell a comment's share of its votes
 
 
 def note_page(db: Database, reader: int, thread: int, rows: Iterable[int]) -> None:
@@ -49,4 +57,5 @@ def views(imported: set[int], seen: list[set[int]]) -> list[View]:
     for page in seen:
         shared |= once & page
         once |= page
-    return [(shared, shared)] + [(page, page - shared) for page in seen if page - shared]
+    is_fragment = not imported and 2 * len(shared) < median_high([len(page) for page in seen] or [0])
+    return [View(shared, shared, is_fragment)] + [View(page, page - shared) for page in seen if page - shared]

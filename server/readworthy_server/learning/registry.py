@@ -53,9 +53,12 @@ def serving_version(db: Database, site: str) -> str:
 
 
 def load_model(settings: Settings, version: str) -> "Model":
-    from readworthy_worker.models import Model  # NumPy and the lexicons, which the API never needs
+    from readworthy_worker.models import Model, ModelFormatError  # NumPy and lexicons, which the API never needs
 
-    return Model.starter() if version == STARTER_VERSION else Model.from_bytes(_read(settings, version), version)
+    try:
+        return Model.starter() if version == STARTER_VERSION else Model.from_bytes(_read(settings, version), version)
+    except ModelFormatError as error:
+        raise DamagedModelError(f"model {version} cannot be used: {error}") from error
 
 
 def is_intact(settings: Settings, version: str) -> bool:

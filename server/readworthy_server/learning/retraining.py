@@ -16,7 +16,7 @@ from readworthy_server.labels import labelled_threads
 from readworthy_server.learning import jobs, registry
 from readworthy_server.learning.jobs import Job
 from readworthy_server.store.database import Store
-from readworthy_worker.model_files import write_model
+from readworthy_worker.model_files import model_path, write_model
 from readworthy_worker.records import STARTER_VERSION
 
 if TYPE_CHECKING:
@@ -81,8 +81,8 @@ def _train(store: Store, job_id: int, progress: Progress) -> None:
         try:
             return registry.load_model(store.settings, version)
         except registry.DamagedModelError:
-            log.warning("Model %s is missing or damaged, so the starter model stands in for it.", version)
-            return load(STARTER_VERSION)
+            log.warning("Model %s is missing or unusable, so the starter model stands in for it.", version)
+            return registry.load_model(store.settings, STARTER_VERSION)
 
     results = train(
         data,
@@ -108,6 +108,8 @@ def _train(store: Store, job_id: int, progress: Progress) -> None:
             else:
                 registry.promote(db, site, version, job_id, report[site])
         jobs.finish(db, job_id, report)
+    for version in set(versions.values()) - {promotion.version for promotion in registry.promotions(store.db)}:
+        model_path(store.settings.models_folder, version).unlink(missing_ok=True)
 
 
 def _recording(store: Store, job_id: int, progress: Progress) -> Progress:

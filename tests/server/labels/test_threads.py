@@ -33,18 +33,19 @@ def test_imported_counts_are_final_and_reported_ones_are_the_median(forum):
     assert forum.values("popularity") == {"imported": 10 / 15, "live": 16 / 21}
 
 
-def test_a_lone_readers_reports_all_count_but_a_flood_among_many_is_cut(forum):
-    for thread in range(100):
-        names = [f"x{thread}-{number}" for number in range(20)]
+@pytest.mark.parametrize(("others", "kept"), [(0, 2000), (1, 2000), (9, 480), (49, 0)])
+def test_one_readers_reports_are_cut_to_fewer_whole_threads_as_the_community_grows(forum, others, kept):
+    for thread in range(50):
+        names = [f"x{thread}-{number}" for number in range(40)]
         forum.post(*names, thread=f"t{thread}")
         for name in names:
-            forum.report("flood", name, 100)
-    assert len(forum.labels("popularity")) == 2000
+            forum.report("busy", name, 100)
+    forum.post("other", thread="other")
+    for reader in range(others):
+        forum.rate(f"r{reader}", "other", 3)
 
-    for reader in range(49):
-        forum.rate(f"r{reader}", "x0-0", 3)
-    assert len(forum.labels("popularity")) == 200
-    assert sum(c.likes is not None for labelled in labelled_threads(forum.db) for c in labelled.thread.comments) == 200
+    assert list(forum.values("engagement").values()) == [1 / 40] * kept
+    assert sum(c.likes is not None for labelled in labelled_threads(forum.db) for c in labelled.thread.comments) == kept
 
 
 def test_a_pick_makes_the_rest_of_its_thread_not_picked(forum):
@@ -89,6 +90,15 @@ def test_invented_comments_stay_out_of_the_thread_that_others_saw(forum, importe
     assert forum.values("engagement") == {"a": 0.75, "b": 0.25, "invented": 0.96}
     assert [comment.likes for comment in private.thread.comments] == [None, None, 96]
     assert private.group == shared.group
+
+
+def test_a_page_with_one_comment_does_not_give_it_all_of_the_threads_votes(forum):
+    forum.post(*"abcd")
+    for name in "abcd":
+        forum.report("whole page", name, 5)
+    forum.report("permalink", "a", 5)
+    assert forum.values("engagement") == dict.fromkeys("bcd", 0.25)
+    assert forum.values("popularity").keys() == set("abcd")
 
 
 def test_related_questions_share_a_group(forum):
