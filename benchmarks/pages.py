@@ -26,12 +26,8 @@ MOUNT = "/readworthy-sites/"
 SAME_COMMENT = 0.6  # the share of their words that two texts must have in common
 
 KNOWN = "selector => Array.from(document.querySelectorAll(selector), body => body.innerText || body.textContent)"
-TIMED = """async ([path, name]) => {
-  const find = (await import(location.origin + path))[name];
-  const start = performance.now();
-  const comments = find(document);
-  return [performance.now() - start, comments.map(comment => comment.text)];
-}"""
+LOAD = "async ([path, name]) => void (window.finder = (await import(location.origin + path))[name])"
+FIND = "void (window.found = finder(document))"
 
 
 @dataclass(frozen=True)
@@ -59,6 +55,21 @@ def open_offline(browser: Browser, url: str, html: bytes) -> Page:
     page.route("**/*", answer)
     page.goto(url, wait_until="domcontentloaded")
     return page
+
+
+def processor_time(page: Page, script: str) -> float:
+    """Milliseconds of the page's main thread that a script takes. Unlike the clock, it ignores other programs."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
+
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")  # let the first paint finish
+    before = spent()
+    session.send("Runtime.evaluate", {"expression": script})
+    return (spent() - before) * 1000
 
 
 def vocabulary(text: str) -> frozenset[str]:
@@ -96,7 +107,9 @@ def measure(browser: Browser, folder: Path, only: str, finder: list[str]) -> Ite
                 known = json.loads(gold.read_text())
             else:
                 known = page.evaluate(KNOWN, entry.get("body_selector") or ":not(*)")
-            milliseconds, found = page.evaluate(TIMED, finder)
+            page.evaluate(LOAD, finder)
+            milliseconds = processor_time(page, FIND)
+            found = page.evaluate("found.map(comment => comment.text)")
         known, found = [text for text in known if text.strip()], [text for text in found if text.strip()]
         yield Result(Path(entry["file"]), len(known), len(found), count_correct(found, known), milliseconds)
 

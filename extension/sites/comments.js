@@ -5,26 +5,7 @@ import { count, isoTime } from "./values.js";
 
 /** @import { Comment, CommentMarkup, Scope } from "./types.js" */
 
-/**
- * Finds an element's nearest ancestor among `candidates`. It remembers each climb, so depth costs nothing extra.
- * @param {{has: (element: HTMLElement) => boolean}} candidates
- * @returns {(element: Element) => HTMLElement | null}
- */
-export function nearestOf(candidates) {
-  /** @type {Map<Element, HTMLElement | null>} */
-  const known = new Map();
-  return (element) => {
-    const climbed = [];
-    let ancestor = element.parentElement;
-    while (ancestor && !candidates.has(ancestor) && !known.has(ancestor)) {
-      climbed.push(ancestor);
-      ancestor = ancestor.parentElement;
-    }
-    const nearest = ancestor && (candidates.has(ancestor) ? ancestor : (known.get(ancestor) ?? null));
-    for (const step of climbed) known.set(step, nearest);
-    return nearest;
-  };
-}
+const DEEPEST_SORTABLE_ROW = 50; // or the blocks of one long chain of replies would add up to its square
 
 /**
  * @param {ParentNode} root
@@ -35,7 +16,7 @@ const all = (root, selector) => /** @type {NodeListOf<HTMLElement>} */ (root.que
 /**
  * A scope for each comment. A selector runs once for the page, and each match goes to the comment nearest above it.
  * @param {ParentNode} root
- * @param {Set<HTMLElement>} elements
+ * @param {HTMLElement[]} elements
  * @param {(element: Element) => HTMLElement | null} ownerOf
  * @returns {Scope[]}
  */
@@ -55,7 +36,7 @@ function scopesOf(root, elements, ownerOf) {
     return firsts;
   }
 
-  return [...elements].map((element) => ({ element, find: (selector) => byOwner(selector).get(element) ?? null }));
+  return elements.map((element) => ({ element, find: (selector) => byOwner(selector).get(element) ?? null }));
 }
 
 /**
@@ -83,15 +64,24 @@ function outline(depths) {
  * @returns {Comment[]}
  */
 export function readComments(root, markup, threadAuthor) {
-  const elements = new Set(all(root, markup.selector));
-  if (!elements.size) return [];
+  const rows = [...all(root, markup.selector)];
+  if (!rows.length) return [];
   // What is inside an editor belongs to the editor, and so to no comment.
-  const ownerOf = nearestOf(new Set([...elements, ...all(root, EDITOR)]));
-  const scopes = scopesOf(root, elements, ownerOf);
-  const rows = [...elements];
+  const owners = `${markup.selector}, ${EDITOR}`;
+  /** @param {Element} element */
+  const ownerOf = (element) => /** @type {HTMLElement | null} */ (element.parentElement?.closest(owners) ?? null);
+  const scopes = scopesOf(root, rows, ownerOf);
   const ids = new Map(scopes.map((scope) => [scope.element, markup.id(scope)]));
-  const { depth, parent, block = (element) => [element] } = markup;
-  const tree = depth && outline(scopes.map((scope) => Number(depth(scope)) || 0));
+  const { depth, parent } = markup;
+  const depths = depth && scopes.map((scope) => Number(depth(scope)) || 0);
+  const tree = depths && outline(depths);
+
+  /** @param {number} row */
+  function blockOf(row) {
+    if (markup.block) return markup.block(rows[row]);
+    if (!depths || !tree) return [rows[row]];
+    return depths[row] >= 0 && depths[row] <= DEEPEST_SORTABLE_ROW ? rows.slice(row, tree.ends[row]) : null;
+  }
 
   /** @type {Map<string, Comment>} */
   const comments = new Map();
@@ -109,10 +99,7 @@ export function readComments(root, markup, threadAuthor) {
       element,
       body,
       badgeAnchor: scope.find(markup.byline) ?? body,
-      // On demand, because the blocks of a long chain of replies add up to its square.
-      get block() {
-        return tree && !markup.block ? rows.slice(row, tree.ends[row]) : block(scope.element);
-      },
+      block: blockOf(row),
       parent_id: (parentId !== id && parentId) || null,
       author,
       by_op: markup.byOp?.(scope) ?? (author && threadAuthor ? author === threadAuthor : null),

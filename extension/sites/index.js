@@ -20,12 +20,14 @@ const rootOf = (document, { shadowHost }) => (shadowHost && document.querySelect
  * @returns {{site: Site | undefined, comments: Comment[]}}
  */
 function recognise(document) {
-  const sites = SITES.filter((site) => document.querySelector(site.marker));
-  for (const site of sites) {
+  const marked = [];
+  for (const site of SITES) {
+    if (!site.markers.some((marker) => document.querySelector(marker))) continue;
+    marked.push(site);
     const comments = readComments(rootOf(document, site), site.comment, site.thread.author?.(pageScope(document)));
     if (comments.length) return { site, comments };
   }
-  return { site: sites[0], comments: findGeneric(document) };
+  return { site: marked[0], comments: findGeneric(document) };
 }
 
 /**

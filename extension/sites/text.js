@@ -11,25 +11,23 @@ const LINES = tags("div li dt dd tr section article aside header footer summary 
 const CELLS = tags("td th");
 const CODE = tags("code kbd samp tt");
 const DEEPEST_QUOTE = 5;
+export const { ELEMENT_NODE: ELEMENT, TEXT_NODE: TEXT } = Node;
 
 /** Where a reader types. Nothing in these is ever read. */
 export const EDITOR = '[contenteditable]:not([contenteditable="false"])';
-const UNSEEN = `${EDITOR}, [hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .visually-hidden`;
+export const UNSEEN = `${EDITOR}, [hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .visually-hidden`;
 
 /**
  * Whether the element is an editor, or its own markup hides it.
  * @param {Element} element
  */
-export const isUnseen = (element) => element.hasAttributes() && element.matches(UNSEEN);
+const isUnseen = (element) => element.hasAttributes() && element.matches(UNSEEN);
 
 /**
- * Whether we added the element, or it is a control or a script.
- * @param {Element} element
+ * Whether elements with this tag are ours, or are controls or scripts.
+ * @param {string} tag
  */
-export function isForeign(element) {
-  const tag = element.localName;
-  return NOT_PROSE.has(tag) || tag.startsWith("readworthy-");
-}
+export const isForeign = (tag) => NOT_PROSE.has(tag) || tag.startsWith("readworthy-");
 
 /**
  * Visits the nodes under `root` in order, without recursion, which a very deep page would overflow.
@@ -57,18 +55,25 @@ export function walk(root, enter, leave) {
 }
 
 /**
+ * Single spaces are left alone, which is several times faster than replacing them too.
+ * @param {string} text
+ */
+export const squeezed = (text) => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
+
+/**
  * An element's words on one line, for names, dates and counts.
  * @param {Element} element
  */
 export function plainText(element) {
+  if (!element.firstElementChild) return squeezed(element.textContent ?? "");
   let text = "";
   walk(element, (node) => {
     if (node instanceof Text) text += node.data;
-    if (!(node instanceof Element) || isForeign(node) || node.matches(EDITOR)) return false;
+    if (!(node instanceof Element) || isForeign(node.localName) || node.matches(EDITOR)) return false;
     if (node.localName === "br" || LINES.has(node.localName)) text += " ";
     return true;
   });
-  return text.replace(/\s+/g, " ").trim();
+  return squeezed(text);
 }
 
 /** @typedef {string | Set<Element>} Choice A selector, or the elements themselves. */
@@ -88,7 +93,7 @@ class Lines {
 
   /** @param {number} breaks 1 ends the line, 2 the paragraph. */
   end(breaks) {
-    const line = this.line.replace(/\s+/g, " ").trim();
+    const line = this.line && squeezed(this.line);
     this.line = "";
     if (line) this.verbatim(line);
     this.breaks = Math.min(2, Math.max(this.breaks, breaks));
@@ -131,7 +136,7 @@ function codeText(block) {
   let code = "";
   walk(block, (node) => {
     if (node instanceof Text) code += node.data;
-    if (!(node instanceof Element) || isForeign(node) || isUnseen(node)) return false;
+    if (!(node instanceof Element) || isForeign(node.localName) || isUnseen(node)) return false;
     if (node.localName === "br" || LINES.has(node.localName)) code += "\n";
     return true;
   });
@@ -157,9 +162,9 @@ export function markedText(body, { omit, quote, keepsNewlines } = {}) {
 
   /** @param {Element} element */
   function enterElement(element) {
-    if (isForeign(element) || isUnseen(element) || isChosen(element, omit)) return false;
     const tag = element.localName;
-    const link = element instanceof HTMLAnchorElement && markedLink(element);
+    if (isForeign(tag) || isUnseen(element) || isChosen(element, omit)) return false;
+    const link = tag === "a" && markedLink(/** @type {HTMLAnchorElement} */ (element));
     if (link) {
       lines.line += link;
     } else if (tag === "br") {
@@ -214,8 +219,9 @@ export function markedText(body, { omit, quote, keepsNewlines } = {}) {
   walk(
     body,
     (node) => {
-      if (node instanceof Text) write(node.data);
-      return node instanceof Element && enterElement(node);
+      const type = node.nodeType;
+      if (type === TEXT) write(/** @type {Text} */ (node).data);
+      return type === ELEMENT && enterElement(/** @type {Element} */ (node));
     },
     (element) => {
       boundary(element);

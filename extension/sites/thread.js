@@ -7,7 +7,12 @@ import { isoTime } from "./values.js";
 
 const LONGEST_ARTICLE = 20_000;
 
-const anyTitle = either(text("main h1, article h1"), attribute('meta[property="og:title"]', "content"), text("title"));
+const anyTitle = either(
+  text("main h1, article h1"),
+  attribute('meta[property="og:title"]', "content"),
+  text("h1"),
+  text("title"),
+);
 const anyArticle = article(
   "[itemprop=articleBody], .entry-content:not(.comment), .article-body, article .post-content",
 );

@@ -86,7 +86,8 @@
 
 /**
  * @typedef {object} Site
- * @property {string} marker Selects something that only this site's pages have.
+ * @property {string[]} markers Each selects something that only this site's pages have. They run on every page, so each
+ *   ends in a tag, class or id and has no comma: browsers have a fast path for those.
  * @property {string} [shadowHost] Selects the element whose shadow root holds the comments.
  * @property {CommentMarkup} comment
  * @property {ThreadMarkup} thread

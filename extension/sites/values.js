@@ -1,11 +1,19 @@
 /** Reads times and counts as sites write them. */
 
+import { squeezed } from "./text.js";
+
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 /** @type {Record<string, number>} */
 const UNITS = { s: 1000, m: 60_000, h: HOUR, d: DAY, w: 7 * DAY, mo: 30 * DAY, y: 365 * DAY };
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
-const WRITTEN_DATE = new RegExp(`\\b(?:${MONTH} \\d\\d?|\\d\\d? ${MONTH}),? \\d{4}\\b`, "i");
+/** How the months' names begin in English, German, French, Spanish, Italian, Portuguese and Dutch. */
+const MONTHS =
+  "jan|ene|gen f[eé][bv] m[aä]+r|mrt a[pbv]r ma[yig]|mei jun|juin|giu jul|juil|lug aug|ao|ago se[pt] o[cktu]t nov d[eéi][cz]"
+    .split(" ")
+    .map((starts) => new RegExp(`^(?:${starts})`, "i"));
+const DAY_FIRST =
+  /\b(?<day>\d\d?)(?:st|nd|rd|th|\.| de)?[ -](?<month>[a-zà-ü]{3,10})\.?,?(?: de)?[ -](?<year>\d{4})\b/i;
+const MONTH_FIRST = /\b(?<month>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})\b/i;
 const AGO = /\b(\d{1,3}|an?) ?(mo|[smhdwy])[a-z]{0,6}\.? ago\b/i;
 
 /**
@@ -23,11 +31,16 @@ function elapsed([, amount, unit]) {
  * @param {string} text
  */
 function writtenDay(text) {
-  const named = WRITTEN_DATE.exec(text.replace(/(\d)(st|nd|rd|th)\b/, "$1"));
-  if (named) return named[0];
+  for (const pattern of [MONTH_FIRST, DAY_FIRST]) {
+    const { day, month = "", year } = pattern.exec(text)?.groups ?? {};
+    const number = MONTHS.findIndex((start) => start.test(month)) + 1;
+    if (number) return `${number}/${day}/${year}`;
+  }
+  const [, ...iso] = /\b(\d{4})[/-](\d\d?)[/-](\d\d?)(?!\d)/.exec(text) ?? [];
+  if (iso.length) return iso.join("/");
   const recent = /\b(today|yesterday)\b/i.exec(text);
   if (recent) return new Date(Date.now() - (recent[1].length > "today".length ? DAY : 0)).toDateString();
-  const [, first, separator, second, year] = /\b(\d\d?)([./-])(\d\d?)\2(\d{4})\b/.exec(text) ?? [];
+  const [, first, separator, second, year] = /\b(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b/.exec(text) ?? [];
   if (!year) return null;
   const dayFirst = separator === "." || Number(first) > 12;
   return dayFirst ? `${second}/${first}/${year}` : `${first}/${second}/${year}`;
@@ -37,7 +50,7 @@ function writtenDay(text) {
 function milliseconds(text) {
   if (/^\d{9,10}(\.\d+)?$/.test(text)) return Number(text) * 1000;
   if (/^\d{12,13}$/.test(text)) return Number(text);
-  const iso = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?/.exec(text);
+  const iso = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]* ?(?:Z|UTC|[+-]\d\d:?\d\d)/.exec(text);
   if (iso)
     return Date.parse(
       iso[0]
@@ -47,7 +60,7 @@ function milliseconds(text) {
     );
   const day = writtenDay(text);
   if (day) {
-    const [, clock = "", half = ""] = /\b(\d\d?:\d\d(?::\d\d)?) ?([ap]m)?/i.exec(text) ?? [];
+    const [, clock = "", half = ""] = /(?<!\d)(\d\d?:\d\d(?::\d\d)?) ?([ap]m)?/i.exec(text) ?? [];
     const zone = /\b(?:GMT|UTC)(?:[+-][\d:]{1,5})?|\b[ECMP][SD]T\b/.exec(text)?.[0] ?? "";
     return Date.parse(`${day} ${clock} ${half} ${zone}`);
   }
@@ -61,14 +74,15 @@ function milliseconds(text) {
  */
 export function isoTime(text) {
   if (!text) return null;
-  const time = new Date(milliseconds(text.slice(0, 200).replace(/\s+/g, " ").trim()));
+  const time = new Date(milliseconds(squeezed(text.slice(0, 200))));
   const year = time.getUTCFullYear();
   return year >= 1970 && year <= 9999 ? time.toISOString() : null;
 }
 
 /** @param {string | null | undefined} text Such as "12 points", "−3", "1,204" or "1.2K". */
 export function count(text) {
-  const [, sign, digits, scale] = /([-−]?)(\d[\d,.]{0,12}) ?([km]\b)?/i.exec(text ?? "") ?? [];
+  if (!text) return null;
+  const [, sign, digits, scale] = /([-−]?)(\d[\d,.]{0,12}) ?([km]\b)?/i.exec(text) ?? [];
   if (!digits) return null;
   const size = scale
     ? parseFloat(digits.replace(",", ".")) * (scale.toLowerCase() === "k" ? 1e3 : 1e6)

@@ -1,15 +1,16 @@
 /** Finds comments on a site that has no file of its own, from the page's repeated structure or its schema.org data. */
 
 import { markedText } from "../text.js";
-import { detailsOf, isWithin } from "./details.js";
-import { entriesOf } from "./records.js";
+import { detailsOf, idsOf } from "./details.js";
+import { isWithin, kindOf } from "./outline.js";
+import { entriesOf, narrowed, treeOf } from "./records.js";
 import { findDeclared } from "./schema.js";
 import { findRepeated } from "./structure.js";
 import { Survey } from "./survey.js";
 
 /** @import { Comment } from "../types.js" */
 /** @import { Entry } from "./records.js" */
-/** @import { Part } from "./survey.js" */
+/** @import { Part } from "./outline.js" */
 
 /**
  * FNV-1a, in base 36.
@@ -41,37 +42,12 @@ function uniqueIds(entries) {
 }
 
 /**
- * An entry has replies when the element around it holds no earlier entry, and holds the next one deeper down.
- * @param {Entry[]} entries
- * @returns {{parent: number, subtree: Part | null}[]} The parent is -1 at the top.
- */
-function treeOf(entries) {
-  /** @type {{row: number, subtree: Part}[]} */
-  const open = [];
-  return entries.map(({ body, top }, row) => {
-    while (open.length && !isWithin(body, open[open.length - 1].subtree)) open.pop();
-    const parent = open.at(-1)?.row ?? -1;
-    const [earlier, next] = [entries[row - 1], entries[row + 1]];
-    const subtree = top.parent;
-    const hasReplies =
-      subtree &&
-      next &&
-      isWithin(next.body, subtree) &&
-      next.body.depth > body.depth &&
-      !(earlier && isWithin(earlier.body, subtree));
-    if (!hasReplies) return { parent, subtree: null };
-    open.push({ row, subtree });
-    return { parent, subtree };
-  });
-}
-
-/**
  * Sorting is offered only where each comment, with its replies, is one element like its siblings.
  * @param {Entry} entry
  * @param {Part | null} subtree
  */
 function blockOf({ top, first, last }, subtree) {
-  if (subtree) return subtree.parent && subtree.look.tag === subtree.next?.look.tag ? [subtree.element] : null;
+  if (subtree) return [subtree.element];
   return first === last && top.parent ? [top.element] : null;
 }
 
@@ -84,21 +60,26 @@ export function findGeneric(document) {
   const survey = new Survey(document.body);
   const declared = findDeclared(document, survey);
   const repeated = findRepeated(survey);
-  // Pages often declare only their first few comments.
-  const entries = repeated.length > declared.size ? repeated : entriesOf(survey, [...declared.keys()]);
-  const read = entries.map((entry) => {
+  const [firstDeclared] = declared.keys();
+  // Pages often declare only their first few comments, or previews too, so the structure decides where both agree.
+  const agree = firstDeclared && repeated.some(({ top }) => isWithin(firstDeclared, top));
+  const entries = agree || repeated.length > declared.size ? repeated : entriesOf(survey, [...declared.keys()]);
+  const tree = treeOf(entries);
+  const kinds = Map.groupBy(entries, ({ top }) => kindOf(top));
+  const read = entries.map((wide, row) => {
+    const entry = kinds.get(kindOf(wide.top))?.length === 1 ? narrowed(survey, wide) : wide;
     const details = detailsOf(survey, entry);
-    return { ...details, text: markedText(entry.body.element, details) };
+    const ids = idsOf(survey, wide, tree[row].subtree);
+    return { ...details, ids, element: entry.top.element, text: markedText(entry.body.element, details) };
   });
   const ids = uniqueIds(read);
-  const tree = treeOf(entries);
   return entries.map((entry, row) => {
-    const { text, badgeAnchor, author, time, likes, score } = read[row];
+    const { text, element, badgeAnchor, author, time, likes, score } = read[row];
     const stated = declared.get(entry.body);
     return {
       id: ids[row],
       text,
-      element: entry.top.element,
+      element,
       body: entry.body.element,
       badgeAnchor,
       block: blockOf(entry, tree[row].subtree),

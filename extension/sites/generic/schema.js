@@ -3,7 +3,8 @@
 import { embeddedJson } from "../json.js";
 import { count, isoTime } from "../values.js";
 
-/** @import { Part, Survey } from "./survey.js" */
+/** @import { Part } from "./outline.js" */
+/** @import { Survey } from "./survey.js" */
 /** @typedef {{author?: string, time?: string, likes?: number}} Declared */
 
 const TYPES = /\b(?:Comment|UserComments|Answer)$/;

@@ -23,25 +23,15 @@ export const OTHER_DATE = /join|regist|since|seit|dabei|inscri|edit|bearbeitet|m
 export const CONTROL =
   /^\W{0,3}(?:reply|quote|report|permalink|antworten|zit(?:at|ieren)|melden|répondre|citer|responder|citar|rispondi|cita|reageer|odpowiedz|ответить|цитата|回复|返信|#\d+$)(?:\W|$)/i;
 
-export const POST_NUMBER = /^# ?\d+$/;
+export const POST_NUMBER = /^(?:(?:post|reply|message|beitrag) )?(?:#|No\.|Nr\.) ?\d+(?: |$)/i;
+export const FORUM_PATH = /forum|thread|topic|discussion|board\b|comments/i;
 export const SUBJECT = /^(?:re|aw) ?:/i;
 export const PERMALINK =
   /#(?:p|c|pid|post|comment|msg|message|reply|entry)?[_-]?\d+$|[?&](?:cid|comment_?id|replytocom)=\d/i;
 
+export const AVATAR = /avatar|profile|userpic/i;
 export const PROFILE =
-  /(?:^|[/?&=._-])(?:users?|members?|memberlist|profiles?|profil|people|authors?|mitglied(?:er)?|benutzer|membres?|usuarios?|showuser|userinfo|username|user_?id|uid)(?:[/?&=._-]|$)|\/u\/|\/[~@]\w/i;
-
-/** The rest are tested on an element's class, id and the like, split into lower-case words. */
-export const AUTHOR =
-  /\b(?:author|autor|user ?name|nick(?:name)?|poster|avatar|byline|fn|hnuser)\b|\b(?:user|member)(?: (?:link|info))?(?:,|$)/;
-export const BODY = /(?:body|content|text|message|msg|comment|post|prose|markdown|cooked)(?:,|$)/;
-export const DISCUSSION = /comment|repl(?:y|ies)|answer|message|\bmsg|post|kommentar|beitrag/;
-export const QUOTATION =
-  /(?<!\bto |multi ?|quick ?)(?:quote|quoted|zitat)(?: (?:box|container|block|content|main|text))?(?:,|$)/;
-export const SIGNATURE = /\bsig\b|signatur/;
-export const DRAFT = /\b(?:preview|draft)(?:,|$)|\bpreview (?:body|section|pane|area)/;
-export const LIKES = /\b(?:likes?|upvotes?|upvote count|kudos|thanks|recommends?)\b/;
-export const VOTES = /\b(?:score|votes?|points)\b/;
+  /(?:^|[/?&;=._-])(?:users?|members?|memberlist|profiles?|profil|people|authors?|mitglied(?:er)?|benutzer|membres?|usuarios?|showuser|userinfo|username|user_?id|uid)(?:[/?&;=._-]|$)|\/u\/|\/[~@]\w/i;
 
 /** An id that a forum gave to a post, unlike those that frameworks count out afresh on each render. */
-export const POST_ID = /(?:^[pcm]|^pid|post|comment|msg|message|reply|answer|entry|^)[\w-]{0,12}?\d+$/i;
+export const POST_ID = /^(?:[pcm]|pid)?[_-]?\d+$|(?:post|comment|msg|message|reply|answer|entry|discussion)[\w-]*\d/i;

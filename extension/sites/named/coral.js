@@ -4,7 +4,7 @@ const INDENT = '[class*="coral-indent-"]';
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: "#coral-shadow-container, .coral-comment",
+  markers: ["#coral-shadow-container", ".coral-comment"],
   shadowHost: "#coral-shadow-container",
   comment: {
     selector: '.coral-comment[id^="comment-"]',

@@ -30,7 +30,7 @@ function answeredPost(post) {
 
 /** @type {Site} */
 export default {
-  marker: 'meta[name=generator][content^="Discourse"], .topic-post .cooked',
+  markers: ['meta[name=generator][content^="Discourse"]', ".topic-post .cooked"],
   comment: {
     selector: `.topic-post > ${POST}`,
     body: ".regular > .cooked",

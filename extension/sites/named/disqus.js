@@ -19,7 +19,7 @@ function articleUrl(page) {
 
 /** @type {Site} */
 export default {
-  marker: "li.post [data-role=message]",
+  markers: ["li.post div[data-role=message]"],
   comment: {
     selector: "li.post",
     box: "[data-role=post-content]",

@@ -24,7 +24,7 @@ const numbered = (page) =>
 
 /** @type {Site} */
 export default {
-  marker: 'meta[name^="octolytics"], .react-issue-comment, .js-comment-container',
+  markers: ['meta[name^="octolytics"]', ".react-issue-comment", ".js-comment-container"],
   comment: {
     selector: ".react-issue-comment, .js-comment-container, .review-comment",
     body: "[data-testid=markdown-body], .js-comment-body:not(.js-preview-body)",

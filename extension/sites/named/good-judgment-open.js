@@ -25,7 +25,7 @@ function answers(page) {
 
 /** @type {Site} */
 export default {
-  marker: `.flyover-comments, ${FORECAST_FORM}`,
+  markers: [".flyover-comments", 'div[data-react-class*="PredictionInterfaces"]'],
   comment: {
     selector: ".flyover-comment",
     body: ".flyover-comment-body",

@@ -13,7 +13,7 @@ const age = (selector) => (scope) => attribute(selector, "title", /^([\d:T-]+)/)
 
 /** @type {Site} */
 export default {
-  marker: "#hnmain",
+  markers: ["#hnmain"],
   comment: {
     // On a comment's permalink, that comment heads the page in place of the story.
     selector: "tr.comtr, .fatitem tr.athing:has(.commtext)",

@@ -19,7 +19,7 @@ function reactions(post) {
 
 /** @type {Site} */
 export default {
-  marker: 'body.ipsApp, article[id^="elComment_"]',
+  markers: [".ipsApp", 'article[id^="elComment_"]'],
   comment: {
     selector: 'article[id^="elComment_"]',
     body: BODY,

@@ -4,12 +4,13 @@ const USER = /\/u\/(.+)/;
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: ".lemmy-site, article.comment-node",
+  markers: [".lemmy-site", "article.comment-node"],
   comment: {
     selector: "li.comment",
     box: "article.comment-node",
     body: ".comment-content .md-div",
     byline: "div:has(> .person-listing)",
+    omit: "details > :not(summary)", // spoilers, which an excerpt must not give away
     id: attribute("article.comment-node", "id", /(\d+)$/),
     author: attribute(".person-listing", "href", USER),
     time: attribute(".moment-time", "data-tippy-content"),

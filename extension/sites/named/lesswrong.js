@@ -5,7 +5,7 @@ import { address, article, attribute, has, own, text } from "../fields.js";
  * @type {import("../types.js").Site}
  */
 export default {
-  marker: ".comments-node, .PostsPage-postContent",
+  markers: [".comments-node", ".PostsPage-postContent"],
   comment: {
     selector: ".comments-node",
     box: ".CommentsItem-root",

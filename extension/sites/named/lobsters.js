@@ -4,7 +4,7 @@ const USER = '.byline a[href^="/~"]';
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: "li.comments_subtree, li.story[data-shortid]",
+  markers: ["li.comments_subtree", "li.story[data-shortid]"],
   comment: {
     selector: "li.comments_subtree",
     box: ".comment[data-shortid]",

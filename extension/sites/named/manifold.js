@@ -51,7 +51,11 @@ const headOf = (comment) => comment.parentElement?.querySelector(":scope > div.g
 
 /** @type {Site} */
 export default {
-  marker: `meta[property="og:url"][content*="manifold.markets/"], div.group :is(${BODY})`,
+  markers: [
+    'meta[content*="//manifold.markets/"][property="og:url"]',
+    "div.group .ProseMirror",
+    "div.group .prose.whitespace-pre-line",
+  ],
   comment: {
     selector: `div.group:has(${BODY}):has(a[href*="#"])`,
     body: BODY,
@@ -82,7 +86,7 @@ export default {
       }
       const closes = contract.closeTime?.toString();
       if (contract.outcomeType === "BINARY") return { options: null, closes };
-      const isOneOfSeveral = contract.outcomeType === "MULTIPLE_CHOICE" && contract.shouldAnswersSumToOne;
+      const isOneOfSeveral = contract.outcomeType === "MULTIPLE_CHOICE" && contract.shouldAnswersSumToOne !== false;
       /** @type {{index: number, text: string}[]} */
       const answers = isOneOfSeveral && Array.isArray(contract.answers) ? contract.answers : [];
       const choice = choiceOf(answers.toSorted((a, b) => a.index - b.index).map((answer) => answer.text));

@@ -19,7 +19,7 @@ const closingTime = (page) =>
 
 /** @type {Site} */
 export default {
-  marker: `${BODY}, meta[name="twitter:site"][content="@metaculus"]`,
+  markers: [".markdown-editor-read", 'meta[content="@metaculus"]'],
   comment: {
     selector: '#comments div[id^="comment-"]',
     // A folded comment shows a one-line summary in the same kind of element.

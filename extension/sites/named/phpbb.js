@@ -6,7 +6,7 @@ const time = either(attribute("p.author time", "datetime"), text("p.author"));
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: "body#phpbb, .post .postbody .content",
+  markers: ["#phpbb", ".post .postbody"],
   comment: {
     selector: "div.post",
     body: ".postbody .content",

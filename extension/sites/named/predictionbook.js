@@ -4,7 +4,7 @@ const time = attribute(".date", "title");
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: "#responses > li.response",
+  markers: ["#responses > li.response"],
   comment: {
     selector: "li.response",
     body: ".comment",

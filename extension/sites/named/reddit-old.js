@@ -5,7 +5,7 @@ const subreddit = either(attribute(POST, "data-subreddit"), address(/^\/r\/([^/]
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: ".sitetable",
+  markers: [".sitetable"],
   comment: {
     selector: ".commentarea .thing.comment",
     box: ".entry",

@@ -4,7 +4,7 @@ const subreddit = either(attribute("shreddit-post", "subreddit-name"), address(/
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: "shreddit-app, shreddit-post, shreddit-comment",
+  markers: ["shreddit-app", "shreddit-comment"],
   comment: {
     selector: "shreddit-comment",
     body: '[slot=comment], [id$="-comment-rtjson-content"]',

@@ -10,7 +10,7 @@ const commentId = (scope) => own("id", /^(?:comment|follow-up)-(\d+)$/)(scope)?.
 
 /** @type {Site} */
 export default {
-  marker: "#question[data-questionid], .answer[data-answerid]",
+  markers: ["#question[data-questionid]", ".answer[data-answerid]"],
   comment: {
     selector: '.answer[data-answerid], li.comment[data-comment-id], [id^="follow-up-"][itemprop=comment]',
     box: ".answercell",

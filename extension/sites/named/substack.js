@@ -4,7 +4,7 @@ const PERMALINK = 'a[href*="/comment/"][title]';
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: ".comment > .comment-anchor, .available-content",
+  markers: [".comment > .comment-anchor", ".available-content"],
   comment: {
     selector: "div.comment",
     box: "[role=article]",

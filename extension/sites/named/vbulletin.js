@@ -9,7 +9,7 @@ const time = either(attribute(".b-post__timestamp time", "datetime"), text('.pos
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: '[id^="post_message_"], .js-post__content-text',
+  markers: ['div[id^="post_message_"]', ".js-post__content-text"],
   comment: {
     selector: 'li.b-post, [id^="post"]:has([id^="post_message_"])',
     body: BODY,

@@ -5,7 +5,7 @@ const DATE = ".comment-metadata, .commentmetadata, .comment-meta a[href*='#comme
 
 /** @type {import("../types.js").Site} */
 export default {
-  marker: '.comment[class*="depth-"], body[class*="postid-"]',
+  markers: ['.comment[class*="depth-"]', 'body[class*="postid-"]'],
   comment: {
     selector: '.comment[class*="depth-"]',
     box: "article, .comment-body",

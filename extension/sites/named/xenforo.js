@@ -18,7 +18,7 @@ function reactions({ find }) {
 
 /** @type {Site} */
 export default {
-  marker: "html#XF, .message--post",
+  markers: ["#XF", ".message--post"],
   comment: {
     selector: ".message--post, .message--article",
     body: BODY,

@@ -16,7 +16,7 @@ function commentId(comment) {
 
 /** @type {Site} */
 export default {
-  marker: "ytd-app, ytd-comment-thread-renderer",
+  markers: ["ytd-app", "ytd-comment-thread-renderer"],
   comment: {
     selector: "ytd-comment-view-model, ytd-comment-renderer",
     body: "#content-text",
