@@ -12,7 +12,7 @@ from readworthy_server.scoring_files.scoring import Scored
 from readworthy_server.scoring_files.spool import Item, Spool
 from readworthy_worker.records import TARGETS
 
-_FLAGS = {"copy": "a copy", "not_english": "not English", "unscorable": "nothing to score"}
+_FLAGS = {"copy": "a copy", "not_english": "not English"}
 _LONGEST_ID = 16
 _ROOMY_COMMENT, _NARROWEST_COMMENT = 55, 20  # scores other than quality give way to the first
 _STEPS = 100  # to a point of quality, since the spool sorts whole numbers

@@ -141,13 +141,17 @@ class TableReader:
             raise self._missing(number, missing[0]) from None
 
     def _feeds(self, kind: type[Row], column: str) -> set[str]:
-        """The fields that a column gives. A mapped column replaces the usual one, in the files that have it."""
+        """The fields that a column gives. A mapped column replaces the usual one, in the files that have it.
+
+        A field that is mapped to nothing is not read.
+        """
         name, own = _plain(column), _plain_fields(kind)
-        if mapped := {field for field, to in self._mapping.items() if to == name and field in own.values()}:
+        if name and (mapped := {field for field, to in self._mapping.items() if to == name and field in own.values()}):
             return mapped
         if name == "commentid" and kind is CommentRow and "id" not in self._plain_columns:
             name = "id"
-        return {own[name]} if name in own and self._mapping.get(own[name]) not in self._plain_columns else set()
+        instead = self._mapping.get(own.get(name, ""))
+        return {own[name]} if name in own and instead != "" and instead not in self._plain_columns else set()
 
     def _present(self, kind: type[Row]) -> set[str]:
         return {field for column in self._columns for field in self._feeds(kind, column)}

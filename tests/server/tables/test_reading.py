@@ -131,6 +131,10 @@ def test_only_an_id_loses_its_decimal_point_and_only_in_csv():
     assert comment(id="4.0").id == "4.0"
 
 
+def test_a_field_mapped_to_nothing_is_not_read():
+    assert comment({"columns": {"rating": ""}}, rating="PG-13", **{"": 3}).rating is None
+
+
 def test_half_an_emoji_is_mended():
     assert comment(text="cut \ud83d").text == "cut ?"
 
