@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 class Activity:
     question: Question
     forecasts: list[Forecast]  # oldest first
-    readings: list[Reading]  # likewise
+    readings: list[Reading]
 
     @property
     def outcome(self) -> Probabilities | None:
@@ -85,8 +85,7 @@ def load_activity(db: Database, thread: int, reader: int | None = None) -> Activ
             join readers on readers.id = readings.reader
             left join tips on tips.id = readings.tip and tips.comment = readings.comment
         where comments.thread = :thread and banned_at is null and not {OWN_COMMENT}
-            and (readings.time is null or readings.time <= :end) {whose}
-        order by readings.time, readings.id""",
+            and (readings.time is null or readings.time <= :end) {whose}""",
         values,
     )
     return Activity(
