@@ -31,6 +31,13 @@ def test_a_constant_has_no_correlation_and_no_r_squared():
     assert measures.r_squared(GOOD, np.full(600, 0.1), SINGLES) is None
 
 
+def test_predicting_the_training_mean_shows_no_skill_rather_than_a_negative_one():
+    folds = SINGLES % 10
+    predicted = np.array([TRUTH[folds != fold].mean() for fold in folds])
+    assert measures.correlation(predicted, TRUTH, SINGLES).value < -0.05
+    assert not measures.within_folds(predicted, folds).any()
+
+
 def test_ndcg_matches_a_count_on_paper():
     # The gains are 0.2, 0.1 and 0, and the prediction puts the best comment last.
     found = measures.ndcg(np.array([1.0, 3, 2]), np.array([0.7, 0.6, 0.5]))

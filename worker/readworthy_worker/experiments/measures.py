@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import ndcg_score
 
 from readworthy_worker.experiments.report import Figure
-from readworthy_worker.text.arrays import Floats, Ints
+from readworthy_worker.text.arrays import Floats, Ints, ratio
 
 RESAMPLES = 1000
 NDCG_DEPTH = 20
@@ -34,6 +34,12 @@ def r_squared(predicted: Floats, truth: Floats, groups: Ints) -> Figure | None:
     centred = _centred(truth)
     columns = [(predicted - truth) ** 2, centred, centred**2]
     return _bootstrap(columns, groups, lambda means: 1 - means[0] / (means[2] - means[1] ** 2))
+
+
+def within_folds(values: Floats, folds: Ints) -> Floats:
+    """Less each fold's mean. A high fold leaves low ones to train on, so pooling would make no skill look negative."""
+    centred = _centred(values)
+    return np.round(centred - ratio(np.bincount(folds, centred), np.bincount(folds))[folds], 12)
 
 
 def ndcg(predicted: Floats, truth: Floats) -> float:

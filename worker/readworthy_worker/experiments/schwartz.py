@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from readworthy_worker.analysis.sample import Progress
-from readworthy_worker.experiments.measures import correlation, correlation_gain
+from readworthy_worker.experiments.measures import correlation, correlation_gain, within_folds
 from readworthy_worker.experiments.report import Table
 from readworthy_worker.experiments.schwartz_pipeline import TASK_SHARE, SchwartzPipeline
 from readworthy_worker.experiments.trial import OURS, Trial, fitting, least_squares
@@ -63,8 +63,8 @@ def schwartz_tables(trial: Trial, progress: Progress) -> list[Table]:
             filters = {"over 3 updates": tested & (trial.labels[target].counts > 3), "any update": tested}
             tested, note = trial.relax(filters, WANTED_TEST_COMMENTS)
             models.notes.append(f"benefit is tested on {note}")
-        predicted = {name: values[tested[rows]] for name, values in predicted.items()}
-        truth, groups = y[tested], sample.group[tested]
+        predicted = {name: within_folds(values[tested[rows]], trial.fold[tested]) for name, values in predicted.items()}
+        truth, groups = within_folds(y[tested], trial.fold[tested]), sample.group[tested]
         column = target + " (proxy)" * sample.is_proxy([target], rows)
         for name, values in predicted.items():
             figure = correlation(values, truth, groups)
