@@ -62,6 +62,8 @@ def size_limits() -> Iterator[str]:
         ("Votes on a comment", f"{limits.VOTES:,}", "422"),
         ("Options of a question", f"{limits.QUESTION_OPTIONS:,}", "422"),
         ("Events in a request", f"{limits.REQUEST_EVENTS:,}", "422"),
+        ("Forecasts by a reader on one question", f"{limits.READER_FORECASTS:,}", "the event is rejected"),
+        ("Readings by a reader on one question", f"{limits.READER_READINGS:,}", "no more are kept"),
         ("Requests by a reader", f"{defaults['requests_per_minute'].default:,} a minute (a setting)", "429"),
         (
             "Comments, events or kilobytes from a reader",
@@ -71,6 +73,9 @@ def size_limits() -> Iterator[str]:
         ("Pairing attempts from an address", f"{limits.PAIRINGS_PER_MINUTE} a minute", "429"),
         ("Dashboard upload", f"{limits.UPLOAD_BYTES // limits.MEBIBYTE} MiB", "413"),
         ("Row of a file", f"{limits.ROW_BYTES // limits.MEBIBYTE} MiB", "an error that names the row"),
+        ("Columns of a file", f"{limits.ROW_FIELDS:,}", "an error that names the row"),
+        ("File that is one JSON array", f"{limits.REQUEST_BYTES // limits.MEBIBYTE} MiB", "an error"),
+        ("Comments or bets of a market", f"{limits.MARKET_ROWS:,}", "an error"),
         ("Decompressed size of a file", f"{limits.DECOMPRESSION_RATIO} times its own", "an error that names the file"),
     ):
         yield f"| {what} | {most} | {refusal} |"

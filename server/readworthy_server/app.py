@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from apiflask import APIFlask, HTTPError
 from flask import Response, g, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter
 
@@ -15,6 +16,7 @@ from readworthy_server.api.auth import auth
 from readworthy_server.api.context import Services
 from readworthy_server.api.metrics import Metrics
 from readworthy_server.api.rates import Rates
+from readworthy_server.dashboard.responses import failure_page
 from readworthy_server.errors import ReadworthyError
 from readworthy_server.queueing.dispatcher import Dispatcher
 from readworthy_server.settings import Settings
@@ -68,7 +70,9 @@ def create_app(settings: Settings) -> APIFlask:
     return app
 
 
-def _describe_refusal(error: HTTPException) -> failures.Failure:
+def _describe_refusal(error: HTTPException) -> ResponseReturnValue:
+    if error.code == 404 and request.accept_mimetypes.best == "text/html":
+        return failure_page(error)
     headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
     return failures.describe_http_error(HTTPError(error.code, error.description, headers=headers))
 

@@ -46,7 +46,7 @@ def test_scorers_switch_models_and_back_without_a_restart(faulty_server, retrain
 
     faulty_server.run("rollback")
     assert finished(reader, before["thread"])["scores"] == before["scores"]
-    faulty_server.run("rollback", after["model"])
+    faulty_server.run("rollback", "--to", after["model"])
     assert finished(reader, before["thread"]) == after
     assert faulty_server.children("scorer") == scorers
 

@@ -131,4 +131,4 @@ def test_the_first_start_prints_a_sign_in_link_and_ctrl_c_stops_everything(tmp_p
         assert listening == {"127.0.0.1"}
     assert server.process.returncode == 0
     assert all_ended(children)
-    assert "Traceback" not in server.log.read_text()
+    assert not re.search("Traceback|Warning|hostname", server.log.read_text())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from readworthy_server import limits
 from readworthy_server.errors import ConflictError, NotFoundError
 from readworthy_server.store import counters
 from readworthy_server.store.questions import find_question, get_question
@@ -45,7 +46,7 @@ class Visit:
 
     def read(self, comment_ids: Sequence[str], at: float, tip: int | None) -> None:
         """Kept only where it can show influence; anywhere else it would be browsing history."""
-        comments = {self._row(comment_id, tip) for comment_id in comment_ids}
+        comments = [self._row(comment_id, tip) for comment_id in comment_ids]
         question = find_question(self.db, self.thread)
         if (
             not question
@@ -53,6 +54,9 @@ class Visit:
             or not (forecast := _latest_forecast(self.db, self.reader, self.thread))
         ):
             return
+        query = "select count(*) from comments c cross join readings on comment = c.id where thread = ? and reader = ?"
+        room = limits.READER_READINGS - self.db.execute(query, [self.thread, self.reader]).fetchone()[0]
+        comments = comments[: max(room, 0)]
         added = self.db.conn.executemany(
             """insert into readings (comment, reader, time, tip) select :comment, :reader, :at, :tip
             where not exists (  -- reading it again says nothing new until the forecast has changed
@@ -69,6 +73,9 @@ class Visit:
         # A forecast that waited in the browser is kept; labels go by when it arrived.
         if any(end is not None and at >= end for end in (question.closes, question.resolved)):
             raise ConflictError(f"this question is {question.state} and takes no more forecasts")
+        made = self.db["forecasts"].count_where("reader = ? and thread = ?", [self.reader, self.thread])
+        if made >= limits.READER_FORECASTS:
+            raise ConflictError(f"a reader may make {limits.READER_FORECASTS} forecasts on one question")
         comment = None if comment_id is None else self._row(comment_id, tip)
         self.db.execute(
             """insert into forecasts (thread, reader, time, received_at, probabilities, comment, tip)

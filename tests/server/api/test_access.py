@@ -95,6 +95,11 @@ def test_a_name_rebound_to_loopback_is_refused_unless_it_is_the_public_one(setti
         assert client.get("/api/v1/me", headers={"Host": "readers.example"}).status_code == status
 
 
+def test_an_unknown_address_answers_a_browser_with_a_page_and_a_program_with_json(app):
+    replies = [app.test_client().get("/nowhere", headers={"Accept": kind}) for kind in ("text/html,*/*;q=0.8", "*/*")]
+    assert [(reply.status_code, reply.mimetype) for reply in replies] == [(404, "text/html"), (404, "application/json")]
+
+
 def test_a_pairing_code_works_once_however_it_is_typed(connect):
     code, newcomer = connect("admin").post("/admin/invitations", json={"name": "laptop"}).json()["code"], connect(None)
     paired = newcomer.post("/pair", json={"code": f" {code.lower().replace('-', ' ')} "}).json()

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from readworthy_server import limits
 from tests.pages import event, page
 
 
@@ -77,6 +78,16 @@ def test_readings_are_kept_only_once_the_reader_forecasts(reader, key, store):
 def test_a_thread_keeps_its_first_question(reader, key):
     assert reader.put(f"/threads/{key}/question", json={"title": "Will it be built?"}).status_code == 200
     assert reader.put(f"/threads/{key}/question", json={"title": "Something else?"}).status_code == 409
+
+
+def test_one_reader_cannot_pile_up_evidence_on_a_question(reader, key, store, monkeypatch):
+    monkeypatch.setattr(limits, "READER_FORECASTS", 2)
+    monkeypatch.setattr(limits, "READER_READINGS", 4)
+    reader.put(f"/threads/{key}/question", json={"title": "Will it be built?"})
+    for status in ("applied", "applied", "rejected"):
+        assert send(reader, event("forecast", key, probabilities=[0.5, 0.5])) == [status]
+        send(reader, event("reading", key, comment_ids=["c0", "c1", "c2"]))
+    assert (store.db["forecasts"].count, store.db["readings"].count) == (2, 4)
 
 
 def test_a_forecast_must_cover_every_option(reader, key):

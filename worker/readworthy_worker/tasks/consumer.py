@@ -5,10 +5,12 @@ import os
 import socket
 import threading
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 
 from readworthy_worker.tasks.broker import HEARTBEAT, RECORDER, send
 
@@ -73,7 +75,7 @@ def consume(app: Celery, role: str, home: Path) -> None:
     signals.setup_logging.connect(lambda **_: None, weak=False)  # a receiver makes Celery leave our logging alone
     # Celery quotes the body of a message that it cannot read, and the pulse reports a lost broker in one line.
     logging.getLogger("celery.worker.consumer.consumer").disabled = True
-    os.environ["C_FORCE_ROOT"] = "1"  # its warning is about pickles, which are never accepted
+    warnings.simplefilter("ignore", SecurityWarning)  # root is unsafe for pickles, which are never accepted
     threading.Thread(target=pulse.run, daemon=True).start()
     app.Worker(
         hostname=pulse.name,
