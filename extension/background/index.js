@@ -61,6 +61,7 @@ async function resume() {
   await applySwitches();
   if ((await readOutbox()).outbox.length) await retryUntilDelivered();
   await chrome.storage.session.set({ resumed: true });
+  await flush();
 }
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {

@@ -2,7 +2,7 @@
 
 import { identityOf } from "../api/snapshot.js";
 import { findRoots, findThread } from "../sites/index.js";
-import { nextFrame } from "./page/pacing.js";
+import { nextFrame, nextTask } from "./page/pacing.js";
 import { watchPage } from "./page/watching.js";
 import { Reader } from "./reader.js";
 import { Session } from "./session.js";
@@ -11,6 +11,9 @@ import { stateOf } from "./wording.js";
 
 /** @import { Transport } from "../api/types.js" */
 /** @import { Thread } from "../sites/types.js" */
+
+/** @type {Promise<unknown>} Any overlay that ran here before has put the page back when this resolves. */
+let restored = Promise.resolve();
 
 /**
  * How many comments are still the same nodes with the same text.
@@ -25,7 +28,7 @@ function lingering(found, before) {
 /**
  * @param {Document} document
  * @param {Transport} transport
- * @returns {{stop: () => void, describe: () => string | null}} `stop` leaves the page as it was.
+ * @returns {{stop: () => Promise<unknown>, describe: () => string | null}} `stop` leaves the page as it was.
  */
 export function startOverlay(document, transport) {
   const running = new AbortController();
@@ -38,8 +41,8 @@ export function startOverlay(document, transport) {
   let due = false;
   let working = true;
 
-  function scan() {
-    const found = findThread(document);
+  /** @param {Thread | null} found */
+  function follow(found) {
     const moved = !found || !thread || identityOf(found) !== identityOf(thread);
     // In in-page navigation the address and the marks of privacy change first, and the old comments linger.
     const old = found && thread ? lingering(found, thread) : 0;
@@ -52,7 +55,7 @@ export function startOverlay(document, transport) {
   }
 
   function leave() {
-    reader?.leave();
+    if (reader) restored = Promise.all([restored, reader.leave()]);
     reader = null;
   }
 
@@ -63,9 +66,9 @@ export function startOverlay(document, transport) {
     working = true;
     try {
       while (due && !signal.aborted) {
+        if (stale) await scan();
         await nextFrame();
-        due = false;
-        if (stale && !signal.aborted) await rescan();
+        due = stale;
         await reader?.draw();
       }
     } finally {
@@ -73,17 +76,22 @@ export function startOverlay(document, transport) {
     }
   }
 
-  async function rescan() {
+  async function scan() {
+    await restored;
+    await nextTask();
+    if (signal.aborted) return;
     stale = false;
     const started = performance.now();
-    scan();
-    watcher.scanned(findRoots(document), performance.now() - started, thread !== null);
-    await nextFrame();
+    const found = findThread(document);
+    watcher.scanned(findRoots(document), performance.now() - started, found !== null);
+    await nextTask();
+    if (!signal.aborted) follow(found);
   }
 
   function stop() {
     running.abort();
     leave();
+    return restored;
   }
 
   const watcher = watchPage(document, signal, () => {

@@ -2,6 +2,7 @@
 
 import { Dimming } from "./page/dimming.js";
 import { Dwelling } from "./page/dwelling.js";
+import { nextFrame } from "./page/pacing.js";
 import { Sorting } from "./page/sorting.js";
 import { themeAround, watchTheme } from "./page/theme.js";
 import { ranked, weakComments } from "./ranking.js";
@@ -126,14 +127,16 @@ export class Reader {
     this.overlay.update();
   }
 
-  leave() {
+  /** Our elements go at once; a long thread takes some frames to get its order back. */
+  async leave() {
     this.#staying.abort();
     this.session.end();
     this.#dwelling.watch([]);
-    this.#sorting.restore();
     this.#dimming.restore();
     this.#badges.remove();
     this.#shadow.host.remove();
+    await nextFrame();
+    await this.#sorting.restore();
   }
 
   /** @param {KeyboardEvent} event */

@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, Playwright, Route
 
@@ -78,7 +79,8 @@ class Chromium:
 
     def turn_on(self, url: str) -> None:
         """What the popup's switch does, for a page that is not open yet."""
-        site = "/".join([*url.split("/")[:3], "*"])
+        address = urlsplit(url)
+        site = f"{address.scheme}://{address.hostname}/*"
         self.allow(site)
         with self.own_page("settings") as page:
             page.evaluate(

@@ -98,11 +98,11 @@ def open_popup(browser, page):
 def stop_service_worker(browser):
     """As Chrome does after 30 idle seconds."""
     session = browser.context.new_cdp_session(browser.extensions_page)
+    states = []
+    session.on(
+        "ServiceWorker.workerVersionUpdated", lambda news: states.extend(v["runningStatus"] for v in news["versions"])
+    )
     session.send("ServiceWorker.enable")
     session.send("ServiceWorker.stopAllWorkers")
-
-    def stopped():
-        return all(target["type"] != "service_worker" for target in session.send("Target.getTargets")["targetInfos"])
-
-    wait_for(stopped, what="the worker to stop")
+    until(browser.extensions_page, lambda: "stopped" in states, "the worker to stop")
     session.detach()

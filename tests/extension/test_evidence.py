@@ -81,7 +81,7 @@ def test_ratings_made_in_an_outage_outlive_the_worker_the_page_and_the_browser(
 
     assert rows("ratings", "stars") == []
     relay.down = False
-    browser = fresh_browser()  # no page is opened: the alarm sends them
+    browser = fresh_browser()  # no page is opened
     until(browser.extensions_page, lambda: len(rows("ratings", "stars")) == 2, "the waiting ratings")
     assert rows("ratings", "comment_id, stars") == [("2", 4), ("6", 3)]
     assert len(relay.events("rating")) == 2
@@ -93,13 +93,15 @@ def test_a_forecast_whose_receipt_is_lost_is_sent_again_and_counts_once(browser,
     relay.loses_receipts = True
     press(panel, "Save forecast")
     expect(panel).to_contain_text(KEPT)
+    page.close()
     stop_service_worker(browser)
     relay.loses_receipts = False
 
     settings = browser.own_page("settings")
+    [alarm] = settings.evaluate("chrome.alarms.getAll()")
+    settings.evaluate("name => chrome.alarms.create(name, { when: Date.now() })", alarm["name"])  # ring it early
     waiting = "chrome.storage.local.get('outbox').then(({ outbox }) => outbox.length)"
-    page.reload()
-    until(page, lambda: settings.evaluate(waiting) == 0, "an empty outbox")
+    until(settings, lambda: settings.evaluate(waiting) == 0, "an empty outbox")
     sent = [event["id"] for event in relay.events("forecast")]
     assert len(sent) > len(set(sent)) == 1
     assert rows("forecasts", "probabilities") == [("[0.5, 0.5]",)]

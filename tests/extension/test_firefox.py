@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+from contextlib import suppress
 
 import pytest
 from marionette_driver import By
 from marionette_driver.addons import Addons
+from marionette_driver.errors import StaleElementException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
@@ -31,7 +33,8 @@ def firefox(firefox_path, tmp_path):
     preferences = {
         "marionette.port": port,
         "network.dns.localDomains": '"forum.example,scores.example"',
-        "network.dns.forceResolve": '"127.0.0.1"',
+        "network.dns.disabled": "true",
+        "security.notification_enable_delay": 0,
         "network.proxy.type": 0,
     }
     (tmp_path / "user.js").write_text(
@@ -55,11 +58,9 @@ def inside(root, selector, text=""):
     """The first displayed match that holds the text. Marionette can look into closed shadow roots."""
 
     def matches():
-        return [
-            found
-            for found in root.find_elements(By.CSS_SELECTOR, selector)
-            if found.is_displayed() and text in found.text
-        ]
+        with suppress(StaleElementException):
+            candidates = root.find_elements(By.CSS_SELECTOR, selector)
+            return [found for found in candidates if found.is_displayed() and text in found.text]
 
     return wait_for(matches, what=f"{selector} {text}")[0]
 
@@ -74,10 +75,11 @@ def turn_on_from_the_toolbar(firefox, extension):
             firefox.actions.sequence("key", "keyboard").send_keys(Keys.ENTER).perform()
             return firefox.execute_script("return PopupNotifications.isPanelOpen")
 
-        inside(firefox, "browser.webextension-popup-browser")
+        firefox.execute_script("arguments[0].focus()", [inside(firefox, "browser.webextension-popup-browser")])
         wait_for(prompted, what="the permission prompt")
         assert "forum.example" in inside(firefox, "#addon-webext-permissions-notification").text
-        inside(firefox, "#addon-webext-permissions-notification .popup-notification-primary-button").click()
+        allow = inside(firefox, "#addon-webext-permissions-notification .popup-notification-primary-button")
+        firefox.execute_script("arguments[0].click()", [allow])
 
 
 def test_pair_turn_on_read_rate_forecast_and_turn_off(firefox, server, relay, tmp_path):
@@ -135,4 +137,4 @@ def test_pair_turn_on_read_rate_forecast_and_turn_off(firefox, server, relay, tm
         )
         inside(panel, "button", "Turn off here").click()
         wait_for(lambda: not count(OURS), what="the overlay to go")
-        assert firefox.execute_script(MARKUP) == before
+        wait_for(lambda: firefox.execute_script(MARKUP) == before, what="the page as it was")

@@ -123,7 +123,7 @@ def test_turning_off_restores_the_page_exactly(browser, story, nested):
 
     press(panel, "Turn off here")
     expect(page.locator(OURS)).to_have_count(0)
-    assert page.evaluate(MARKUP) == before
+    until(page, lambda: page.evaluate(MARKUP) == before, "the page as it was")
     assert page.evaluate("document.adoptedStyleSheets.length + document.getAnimations().length") == 0
 
 

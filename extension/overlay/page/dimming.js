@@ -6,6 +6,8 @@ import { paced } from "./pacing.js";
 
 export const DIMMED = "data-readworthy-dim";
 
+const FADES_PER_FRAME = 96;
+
 export class Dimming {
   #sheet = new CSSStyleSheet();
   /** @type {Set<Document | ShadowRoot>} */
@@ -29,7 +31,7 @@ export class Dimming {
       this.#roots.add(root);
       if (![...root.adoptedStyleSheets].includes(this.#sheet)) root.adoptedStyleSheets.push(this.#sheet);
     }
-    await paced(this.#changes(new Set([...weak].map(({ body }) => body))), signal);
+    await paced(this.#changes(new Set([...weak].map(({ body }) => body))), FADES_PER_FRAME, signal);
   }
 
   restore() {

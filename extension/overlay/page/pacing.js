@@ -1,27 +1,29 @@
 /** Spreads changes over frames, so that neither our script nor the layout that it causes holds the page up. */
 
-const SLICE_MS = 8;
-const SLICE_CHANGES = 48;
-const HIDDEN_FRAME_MS = 100;
+/** A frame that is out of sight draws rarely, so a timer stands in. */
+const LONGEST_FRAME_MS = 100;
 
-/** Resolves in a task of its own after the next frame. A hidden tab draws none, so a timer stands in. */
-export function nextFrame() {
-  return new Promise((resolve) => {
-    setTimeout(resolve, document.hidden ? 0 : HIDDEN_FRAME_MS);
-    requestAnimationFrame(() => setTimeout(resolve));
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+/** Resolves in a task of its own after the next frame. A hidden tab draws none, and its timers are slow. */
+export async function nextFrame() {
+  if (document.hidden) return;
+  await new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_FRAME_MS);
+    requestAnimationFrame(resolve);
   });
+  await nextTask();
 }
 
 /**
+ * Slices are counted rather than timed: each frame has a high fixed cost, so a busy machine needs no more of them.
  * @param {Iterable<unknown>} changes A generator that yields after each change to the page.
- * @param {AbortSignal} signal
+ * @param {number} perFrame
+ * @param {AbortSignal} [signal]
  */
-export async function paced(changes, signal) {
+export async function paced(changes, perFrame, signal) {
   const steps = changes[Symbol.iterator]();
-  while (!signal.aborted) {
-    const until = performance.now() + SLICE_MS;
-    const most = document.hidden ? Infinity : SLICE_CHANGES;
-    for (let made = 0; made < most && performance.now() < until; made++) if (steps.next().done) return;
-    await nextFrame();
+  for (let made = 1; !signal?.aborted && !steps.next().done; made++) {
+    if (made % perFrame === 0) await (document.hidden ? nextTask() : nextFrame());
   }
 }

@@ -4,6 +4,8 @@ import { paced } from "./pacing.js";
 
 /** @import { Comment } from "../../sites/types.js" */
 
+const MOVES_PER_FRAME = 16;
+
 /** @typedef {{block: Node[], value: number}} Sibling */
 
 /**
@@ -118,11 +120,11 @@ export class Sorting {
    * @param {AbortSignal} signal
    */
   async apply(comments, valueOf, signal) {
-    await paced(this.#changes(valueOf ? siblingsOf(comments, valueOf) : new Map()), signal);
+    await paced(this.#changes(valueOf ? siblingsOf(comments, valueOf) : new Map()), MOVES_PER_FRAME, signal);
   }
 
   restore() {
-    Array.from(this.#changes(new Map()));
+    return paced(this.#changes(new Map()), MOVES_PER_FRAME);
   }
 
   /** @param {Map<ParentNode, Sibling[][]>} siblings */

@@ -8,6 +8,7 @@ import { createShadow } from "./shadow.js";
 /** @import { Comment } from "../../sites/types.js" */
 /** @import { Session } from "../session.js" */
 
+const BADGES_PER_FRAME = 128;
 const HIGH = 75;
 const LOW = 40;
 const HIGHLIGHT = { outline: "2px solid #14a394", outlineOffset: "4px", borderRadius: "2px" };
@@ -45,7 +46,7 @@ export class Badges {
    * @param {AbortSignal} signal
    */
   draw(theme, signal) {
-    return paced(this.#changes(theme), signal);
+    return paced(this.#changes(theme), BADGES_PER_FRAME, signal);
   }
 
   /** @param {Comment} comment */
