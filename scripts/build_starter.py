@@ -17,19 +17,23 @@ from readworthy_worker.context.usage import USAGE_FILE
 from readworthy_worker.features import chunked, describe
 from readworthy_worker.models.model import STARTER_FILE
 from readworthy_worker.records import LabelledThread
-from readworthy_worker.training import fit_model
+from readworthy_worker.training import fit_starter
 from readworthy_worker.training.usage_table import count_usage
 
-CORPORA = ("stackexchange", "onstartups")  # nothing else may go into a model that ships
+# Nothing else may go into a model that ships. The first has both answers and short remarks, as forums do.
+REFERENCE, FURTHER = "stackexchange", "onstartups"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    threads = read_threads(*(parser.parse_args().data / corpus for corpus in CORPORA))
+    folder = parser.parse_args().data
+    reference = read_threads(folder / REFERENCE)
+    threads = reference + read_threads(folder / FURTHER)
 
     np.savez_compressed(USAGE_FILE, **asdict(count_usage([describe(chunk) for chunk in chunked(threads)])))
-    model = fit_model([LabelledThread(thread, vote_labels(thread.comments), thread.thread_id) for thread in threads])
+    data = [LabelledThread(thread, vote_labels(thread.comments), thread.thread_id) for thread in threads]
+    model = fit_starter(data, {thread.site for thread in reference})
     STARTER_FILE.write_bytes(model.to_bytes())
     print(f"{STARTER_FILE.name}: {', '.join(model.heads)}; {STARTER_FILE.stat().st_size / 1e6:.1f} MB; {model.version}")
 

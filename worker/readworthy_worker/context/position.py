@@ -75,6 +75,7 @@ class Position:
         return self._authors() | {
             "thread_size": np.log(size),
             "delay": np.log1p(time / 600),
+            "hours": np.log1p(time / 7200),
             "earlier": np.log1p(earlier),
             "earlier_share": earlier / size,
             "elder_siblings": np.log1p(elder),

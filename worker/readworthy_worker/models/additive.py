@@ -9,9 +9,10 @@ import numpy as np
 from readworthy_worker.features import FAMILIES, Vocabulary
 from readworthy_worker.models.inputs import Inputs, united
 from readworthy_worker.models.storage import require
-from readworthy_worker.text.arrays import Floats
+from readworthy_worker.text.arrays import Bools, Floats
 
 WORDING = "wording"
+MAX_TERMS = 15_000  # of a family, in a sum of scores; the weaker ones change no ranking
 _TYPICAL_VARIETY = 15
 _VARIETY_OFFSET = 3
 
@@ -66,6 +67,10 @@ class Terms:
     def _alignments(self) -> WeakKeyDictionary[Vocabulary, np.ndarray]:
         return WeakKeyDictionary()
 
+    def strongest(self, count: int) -> "Terms":
+        kept = np.sort(np.argsort(-np.abs(self.weights), kind="stable")[:count])
+        return Terms(self.vocabulary.select(kept), self.weights[kept], self.damped)
+
     def plus(self, other: "Terms") -> "Terms":
         (vocabulary,) = united([self.vocabulary, other.vocabulary]).values()
         return Terms(vocabulary, (self.aligned(vocabulary) + other.aligned(vocabulary)).astype(np.float64), self.damped)
@@ -91,6 +96,14 @@ class Additive:
     def __call__(self, inputs: Inputs) -> Floats:
         return sum(self.contributions(inputs).values(), np.zeros(len(inputs)))
 
+    def centred(self, inputs: Inputs, rows: Bools) -> "Additive":
+        """Each contribution measured from its mean over these rows, so that a reason is what sets a comment apart."""
+        curves = {}
+        for name, curve in self.curves.items():
+            known = inputs.columns[name][rows & ~np.isnan(inputs.columns[name])]
+            curves[name] = Curve(curve.knots, curve.values - (curve(known).mean() if len(known) else 0))
+        return Additive(curves, self.terms, sum(float(terms(inputs)[rows].mean()) for terms in self.terms))
+
     def times(self, factor: float) -> "Additive":
         return Additive(
             {name: Curve(curve.knots, curve.values * factor) for name, curve in self.curves.items()},
@@ -106,4 +119,5 @@ class Additive:
         for terms in [*self.terms, *other.terms]:
             kind = (terms.vocabulary.family, terms.damped)
             merged[kind] = merged[kind].plus(terms) if kind in merged else terms
-        return Additive(curves, list(merged.values()), self.typical_wording + other.typical_wording)
+        kept = [terms.strongest(MAX_TERMS) for terms in merged.values()]
+        return Additive(curves, kept, self.typical_wording + other.typical_wording)

@@ -39,6 +39,7 @@ class Inputs:
         columns["time"] = position.time
         columns["likes"] = _counts(comment.likes for comment in comments)
         columns["dislikes"] = _counts(comment.dislikes for comment in comments)
+        columns["parent_obscurity"] = _parent_obscurity(batch, columns["likes"])
         terms = {family: vocabulary.transform(batch) for family, vocabulary in vocabularies.items()}
         for matrix in terms.values():
             np.sqrt(matrix.data, out=matrix.data)  # a second use of anything tells less than the first
@@ -83,6 +84,14 @@ class Inputs:
 def _counts(votes: Iterable[int | None]) -> Floats:
     """NaN where unknown."""
     return np.clip(np.array(list(votes), np.float64), 0, 1e9)
+
+
+def _parent_obscurity(batch: Batch, likes: Floats) -> Floats:
+    """How far a reply's parent lags the thread's best-liked comment, as a logarithm. Few read below such a parent."""
+    fame = np.log1p(np.nan_to_num(likes))
+    best = np.zeros(len(batch.threads))
+    np.maximum.at(best, batch.thread, fame)
+    return np.where(batch.parent >= 0, best[batch.thread] - fame[batch.parent], 0)
 
 
 def united(vocabularies: Iterable[Vocabulary]) -> dict[str, Vocabulary]:

@@ -5,24 +5,32 @@ retraining can make padding pay.
 """
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr
 
 from readworthy_worker.models.head import Head
 from readworthy_worker.models.inputs import Inputs
 from readworthy_worker.text.arrays import Bools, Floats, ratio
 
 # For each share of a comment: how much is let pass, and the loss if the whole comment were so.
-MARKDOWNS = {"salad_share": (0.15, 1.5), "repeated_share": (0.1, 1.0), "copied_share": (0.25, 1.5)}
+MARKDOWNS = {
+    "salad_share": (0.2, 1.0),
+    "filler_share": (0.3, 0.35),
+    "repeated_share": (0.1, 0.6),
+    "copied_share": (0.25, 1.5),
+}
 COPY_SHARE = 0.5
 VOUCHING_VOTES = 2  # some sites give every comment its writer's own vote
 
 VOTES = "votes"
-PRIOR_VOTES = 1.5  # the prior is as firm as so many votes
-VOTES_PER_DEVIATION = 0.4  # a prior one deviation higher is expected to draw exp(this) times the votes
-DEVIATIONS_PER_LIFT = 1.5
+PRIOR_VOTES = 2.0  # the prior is as firm as so many votes
+VOTES_PER_DEVIATION = 0.3  # a prior one deviation higher is expected to draw exp(this) times the votes
+DEVIATIONS_PER_LIFT = 2.2  # for each unit of log(votes / expected votes), while that is small
+FULL_LIFT = 0.7  # beyond this, further lift counts ever less, or well-voted threads would be all 0s and 100s
 MAX_DEVIATIONS = 3.7  # 99.99
+_DEVIATIONS = np.linspace(-MAX_DEVIATIONS, MAX_DEVIATIONS, 371)
+_PERCENTILES = 100 * np.array([NormalDist().cdf(deviation) for deviation in _DEVIATIONS])
 
 GEM_VOTES, GEM_LIFT, GEM_LATENESS, GEM_QUALITY = 5, 3.0, 0.5, 70
 
@@ -65,7 +73,7 @@ def assess(head: Head, inputs: Inputs) -> Quality:
         pull = exposure * np.exp(VOTES_PER_DEVIATION * np.clip(prior, -MAX_DEVIATIONS, MAX_DEVIATIONS))
         liked, disliked = _expected(inputs, likes, pull), _expected(inputs, dislikes, exposure)
         lift = (likes + PRIOR_VOTES) / (liked + PRIOR_VOTES) * (disliked + PRIOR_VOTES) / (dislikes + PRIOR_VOTES)
-        parts[VOTES] = DEVIATIONS_PER_LIFT * np.log(lift)
+        parts[VOTES] = DEVIATIONS_PER_LIFT * FULL_LIFT * np.arcsinh(np.log(lift) / FULL_LIFT)
         is_gem = (net >= GEM_VOTES) & (net >= GEM_LIFT * _expected(inputs, likes, exposure))
         is_gem &= (columns["earlier_share"] >= GEM_LATENESS) & ~is_copy
 
@@ -80,4 +88,4 @@ def _expected(inputs: Inputs, votes: Floats, pull: Floats) -> Floats:
 
 
 def percentile(deviations: Floats) -> Floats:
-    return np.asarray(100 * ndtr(np.clip(deviations, -MAX_DEVIATIONS, MAX_DEVIATIONS)))
+    return np.interp(deviations, _DEVIATIONS, _PERCENTILES)

@@ -9,13 +9,12 @@ from readworthy_worker.features import Vocabulary
 from readworthy_worker.models.additive import WORDING
 from readworthy_worker.models.head import Head
 from readworthy_worker.models.inputs import Inputs
-from readworthy_worker.models.phrases import JUDGED, TOPIC_OF, Topic
+from readworthy_worker.models.phrases import JUDGED, TOPIC_OF, Topic, name_term
 from readworthy_worker.text.arrays import Floats, Ints
 from readworthy_worker.text.lexicon import lexicon
 
 REASONS = 3
 MINOR = 0.2  # a third reason is left out if it is less than this share of the first
-AGAINST = "but "
 
 
 class Explainer:
@@ -41,10 +40,9 @@ class Explainer:
         rises = moves[rows, chosen] > 0
         against = rises != (moves[rows, chosen].sum(axis=1, keepdims=True) > 0)
 
-        phrases = [[prefix + side for side in (t.low, t.high) for prefix in ("", AGAINST)] for t in topics]
-        words = np.array(phrases, object)[chosen, 2 * is_high[rows, chosen] + against]
+        words = np.array([topic.phrases() for topic in topics], object)[chosen, 2 * is_high[rows, chosen] + rises]
         if WORDING in contributions:
-            self._name_terms(inputs, words, chosen == topics.index(TOPIC_OF[WORDING]), rises, against)
+            self._name_terms(inputs, words, chosen == topics.index(TOPIC_OF[WORDING]), rises)
 
         order = np.argsort(against + 2 * ~shown, axis=1, kind="stable")
         reasons: list[list[str]] = words[rows, order].tolist()
@@ -66,9 +64,8 @@ class Explainer:
         words: NDArray[np.object_],
         is_wording: NDArray[np.bool_],
         rises: NDArray[np.bool_],
-        against: NDArray[np.bool_],
     ) -> None:
-        """Replace "its wording" by the comment's own phrase that did most in that direction."""
+        """Replace the general remark on wording by the comment's own phrase that did most in that direction."""
         if self._ngrams is None:
             return
         rows, places = np.nonzero(is_wording & (np.diff(inputs.terms["ngram"].indptr) > 0)[:, None])
@@ -79,11 +76,7 @@ class Explainer:
         sign = np.where(rises[rows, places], 1, -1)
         best = sign * np.maximum.reduceat(ranks[used.indices] * sign.repeat(np.diff(used.indptr)), used.indptr[:-1])
         named = best * sign > 0
-        rows, places = rows[named], places[named]
-        words[rows, places] = [
-            f"{AGAINST * opposes}wording such as “{names[rank]}”"
-            for rank, opposes in zip(best[named].tolist(), against[rows, places].tolist(), strict=True)
-        ]
+        words[rows[named], places[named]] = [name_term(names[rank], rank > 0) for rank in best[named].tolist()]
 
     @cached_property
     def _ranked_terms(self) -> tuple[Ints, dict[int, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -15,38 +16,44 @@ from readworthy_worker.training.losses import Loss
 ITERATIONS = 40
 TAILS = 0.002  # a curve is flat beyond these quantiles
 BEND = 0.5  # the freedom of a curve's bends, beside that of its slope
-FINE_CURVES = {"log_length": 8, "substance": 6}
 SEGMENTS = 4
 MIN_USES = 3
-BASE_SLOPE = 0.6  # log odds per deviation of a base score, until the evidence says otherwise
+START_PENALTY = 20
 
 
 @dataclass(frozen=True)
 class Recipe:
     features: Sequence[str]
     families: Mapping[str, float] = field(default_factory=dict)  # each with the freedom of its terms
+    segments: Mapping[str, int] = field(default_factory=lambda: {"log_length": 8})
     curve_penalty: float = 30
     term_penalty: float = 5
     damped: bool = False
     screen: float = 0  # if set, only terms with at least this t statistic are fitted
 
 
+class Start(NamedTuple):
+    """An existing score that a fit builds on and may rescale."""
+
+    score: Additive
+    slope: float  # log odds for each of its standard deviations, until the evidence says otherwise
+
+
 def fit_additive(
-    inputs: Inputs, loss: Loss, recipe: Recipe, base: Additive | None = None, controls: Sequence[str] = ()
+    inputs: Inputs, loss: Loss, recipe: Recipe, starts: Sequence[Start] = (), controls: Sequence[str] = ()
 ) -> tuple[Additive, float]:
     """The fitted score and its intercept.
 
-    The fit starts from `base` and may rescale it. `controls` are fitted and then left out, so that the score gets
-    no credit for what they explain.
+    `controls` are fitted and then left out, so that the score gets no credit for what they explain.
     """
     rows = loss.rows
-    bases = {name: _Basis(inputs.columns[name][rows], FINE_CURVES.get(name, SEGMENTS)) for name in recipe.features}
-    base_scores = base(inputs)[rows] if base else np.zeros(len(rows))
-    plain = [_standard(column) for column in (base_scores, *(inputs.columns[name][rows] for name in controls))]
+    bases = {name: _Basis(inputs.columns[name][rows], recipe.segments.get(name, SEGMENTS)) for name in recipe.features}
+    earlier = [start.score(inputs)[rows] for start in starts]
+    plain = [_standard(column) for column in (*earlier, *(inputs.columns[name][rows] for name in controls))]
     dense = np.vstack([np.ones(len(rows)), *plain, *(basis.design for basis in bases.values())], dtype=np.float32)
-    offset = BASE_SLOPE * loss.unit * plain[0]
+    offset = sum((start.slope * column for start, column in zip(starts, plain, strict=False)), np.zeros(len(rows)))
     penalties = np.full(len(dense), recipe.curve_penalty, np.float64)
-    penalties[0] = penalties[2 : 1 + len(plain)] = 1
+    penalties[: 1 + len(plain)] = [1, *[START_PENALTY] * len(starts), *[1] * len(controls)]
 
     columns, sparse = _term_design(inputs, rows, recipe)
     if recipe.screen:
@@ -63,9 +70,10 @@ def fit_additive(
     wording = float((sparse @ by_term).mean())
     additive = Additive(curves, _terms(inputs, recipe, columns, by_term), wording)
     intercept = float(leading[0]) + wording
-    if base and base_scores.std() > 0:
-        factor = (leading[1] + BASE_SLOPE * loss.unit) / base_scores.std()
-        additive, intercept = additive.plus(base.times(factor)), intercept - factor * base_scores.mean()
+    for start, scores, change in zip(starts, earlier, leading[1:], strict=False):
+        if scores.std() > 1e-9:
+            factor = (start.slope + change) / scores.std()
+            additive, intercept = additive.plus(start.score.times(factor)), intercept - factor * scores.mean()
     return additive, float(intercept)
 
 
@@ -120,7 +128,7 @@ class _Basis:
 
 
 def _standard(values: Floats) -> Floats:
-    return np.asarray((values - values.mean()) / (values.std() or 1))
+    return np.asarray((values - values.mean()) / max(values.std(), 1e-9))
 
 
 def _term_design(inputs: Inputs, rows: Ints, recipe: Recipe) -> tuple[Ints, csr_array]:

@@ -1,5 +1,6 @@
 """The ways of making a head, for each score. A learner keeps its fits, as candidates and scores share them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -12,7 +13,7 @@ from readworthy_worker.models.head import TEXT, TEXT_LEAD, Head, text_columns
 from readworthy_worker.models.phrases import OBSERVED
 from readworthy_worker.text.arrays import Bools, Floats
 from readworthy_worker.training import recipes
-from readworthy_worker.training.fitting import Recipe, fit_additive
+from readworthy_worker.training.fitting import Recipe, Start, fit_additive
 from readworthy_worker.training.losses import LabelLoss, PairLoss
 from readworthy_worker.training.pairs import Pairs, reader_pairs, vote_pairs
 from readworthy_worker.training.slots import fit_slot
@@ -20,6 +21,7 @@ from readworthy_worker.training.table import Table
 from readworthy_worker.training.trees import grow_forest
 
 MIN_SPREAD = 0.5  # of a site's priors, in deviations, however alike the starter model finds its comments
+USUAL_SLOPE = 0.5
 LINK_BINS = 20
 _LOG_ODDS = np.linspace(-12, 12, 97)
 
@@ -42,7 +44,9 @@ class Learner:
     def __init__(self, table: Table, starter: Model) -> None:
         self.table = table
         self.starter = starter.heads.get("quality")
-        self._base = self.starter.additive if self.starter else None
+        self._starts = [Start(self.starter.additive, USUAL_SLOPE)] if self.starter else []
+        if (popularity := starter.heads.get("popularity")) and popularity.text:
+            self._starts.append(Start(popularity.text, 0))  # the wording of the starter's own sites, if it helps here
         self.from_votes = cache(self._from_votes)
         self.from_readers = cache(self._from_readers)
         self.from_labels = cache(self._from_labels)
@@ -57,23 +61,34 @@ class Learner:
     def reader_pairs(self) -> Pairs:
         return reader_pairs(self.table)
 
-    def _prior(self, pairs: Pairs, recipe: Recipe, base: Additive | None, timed: bool) -> Head | None:
+    def _prior(self, pairs: Pairs, recipe: Recipe, starts: Sequence[Start], timed: bool) -> Head | None:
         if not len(pairs):
             return None
         controls = recipes.TIMING if timed else ()
-        return Head(0.0, fit_additive(self.table.inputs, PairLoss(pairs), recipe, base, controls)[0])
+        return Head(0.0, fit_additive(self.table.inputs, PairLoss(pairs), recipe, starts, controls)[0])
 
     def _from_votes(self, split: Split) -> Head | None:
-        return self._prior(self.vote_pairs.within(split.rows(self.table)), recipes.PRIOR, self._base, timed=True)
+        return self._prior(self.vote_pairs.within(split.rows(self.table)), recipes.PRIOR, self._starts, timed=True)
 
     def _from_readers(self, split: Split) -> Head | None:
         """Readers' judgement adjusts what the votes taught. In one fit, a hundred ratings would drown in the votes."""
         voted = self.from_votes(Split(split.held_out))
         pairs = self.reader_pairs.within(split.rows(self.table))
-        return self._prior(pairs, recipes.PRIOR_FROM_READERS, voted.additive if voted else self._base, timed=False)
+        return self._prior(
+            pairs,
+            recipes.PRIOR_FROM_READERS,
+            [Start(voted.additive, USUAL_SLOPE)] if voted else self._starts,
+            timed=False,
+        )
 
     def from_length(self, pairs: Pairs, timed: bool, split: Split) -> Head | None:
-        return self._prior(pairs.within(split.rows(self.table)), recipes.PRIOR_FROM_LENGTH, None, timed)
+        return self._prior(pairs.within(split.rows(self.table)), recipes.PRIOR_FROM_LENGTH, (), timed)
+
+    def portable(self) -> Head:
+        """A prior for sites unlike those of the table."""
+        fitted, _ = fit_additive(self.table.inputs, PairLoss(self.vote_pairs), recipes.PORTABLE, (), recipes.TIMING)
+        curves = fitted.times(recipes.PORTABLE_TRUST).curves | {"substance": fitted.curves["substance"]}
+        return Head(0.0, Additive(curves), slot=fit_slot(self.table, recipes.PORTABLE_SLOT_SLOPE))
 
     def _from_labels(self, target: str, name: str, split: Split) -> Head | None:
         table = self.table
@@ -91,7 +106,8 @@ class Learner:
         inputs, rows = self.table.inputs, split.rows(self.table)
         half = self.table.group % 2 == 0
         fits = [
-            self._prior(self.vote_pairs.within(rows & side), recipes.PRIOR, self._base, True) for side in (half, ~half)
+            self._prior(self.vote_pairs.within(rows & side), recipes.PRIOR, self._starts, True)
+            for side in (half, ~half)
         ]
         first, second = (fit.additive if fit else Additive() for fit in fits)
         return first.plus(second).times(0.5), np.where(half, second(inputs), first(inputs))
@@ -117,29 +133,24 @@ class Learner:
 
     def finished(self, target: str, head: Head, source: Table) -> Head:
         """A head fitted to all of `source`, made ready to serve this learner's sites."""
-        table, english = self.table, self.table.inputs.english
+        table = self.table
         leads = (topic.features[0] for topic in OBSERVED if topic.dividing_line is None)
         known = {name: table.inputs.columns[name][~np.isnan(table.inputs.columns[name])] for name in leads}
         typical = {name: float(values.mean()) for name, values in known.items() if len(values)}
         head = replace(head, typical=typical, provenance=source.provenance(target))
         if target != "quality":
             return head
-        voted = self.starter is None or table.labelled("popularity").any()
-        slot = fit_slot(table, english) if voted or not self.starter else self.starter.slot
-        return replace(self.on_scale(head), slot=slot)
+        slot = self.starter.slot if self.starter and not table.labelled("popularity").any() else fit_slot(table)
+        return replace(self.on_scale(head), slot=head.slot or slot)
 
     def on_scale(self, head: Head) -> Head:
         """Give these comments the mean and spread that the starter model gives them, so badges hold across retrains."""
         inputs = self.table.inputs
-        raw = head.raw(inputs)[inputs.english]
+        additive = head.additive.centred(inputs, inputs.english)
+        raw = additive(inputs)[inputs.english]
         mean, spread = self._scale
-        factor = spread / (float(raw.std()) or np.inf)
-        return Head(
-            mean - factor * float(raw.mean()),
-            head.additive.times(factor),
-            typical=head.typical,
-            provenance=head.provenance,
-        )
+        factor = spread / float(raw.std()) if raw.std() > 1e-9 else 0.0
+        return replace(head, intercept=mean - factor * float(raw.mean()), additive=additive.times(factor))
 
     @cached_property
     def _scale(self) -> tuple[float, float]:

@@ -11,6 +11,7 @@ NEIGHBOURS = 12  # each comment meets only so many others, so the number of pair
 CLEAR_VOTE_GAP = 1.5  # on the arcsinh scale of net votes; a narrower win counts for less
 # What a whole step of each label is, and how much one label of that kind says about a comment's worth.
 READER_EVIDENCE = {"rating": (2.0, 1.0), "editor_pick": (1.0, 1.0), "benefit": (0.5, 0.25)}
+TIER_RATIO = 4
 HALF_CERTAINTY = 1.0  # the sample size that gives half of a label's full weight
 
 
@@ -36,7 +37,7 @@ def vote_pairs(table: Table) -> Pairs:
     winner, loser = _neighbours(rows, table.inputs.siblings, columns["time"], net)
     family = table.inputs.siblings[winner]
     clarity = np.minimum((net[winner] - net[loser]) / CLEAR_VOTE_GAP, 1)
-    return Pairs(winner, loser, 2 * clarity / np.sqrt(np.bincount(family)[family]))
+    return Pairs(winner, loser, 1.2 * clarity * np.bincount(family)[family] ** -0.35)
 
 
 def timing_balanced(pairs: Pairs, time: Floats) -> Pairs:
@@ -56,7 +57,9 @@ def reader_pairs(table: Table) -> Pairs:
     for target, (step, worth) in READER_EVIDENCE.items():
         values, weights = table.values[target], table.weights[target]
         circle = table.group if target == "benefit" else site_fold
-        winner, loser = _neighbours(np.flatnonzero(weights), circle, shuffled, values)
+        # Like meets like, or a capped reader's thousands of light labels would take every honest label's partners.
+        tier = np.floor(np.log(np.clip(weights, 1e-9, 0.5)) / np.log(TIER_RATIO))
+        winner, loser = _neighbours(np.flatnonzero(weights), circle, tier + shuffled, values)
         certainty = weights / (weights + HALF_CERTAINTY)
         clarity = np.minimum((values[winner] - values[loser]) / step, 1)
         parts.append((winner, loser, 8 * worth * clarity * certainty[winner] * certainty[loser] / NEIGHBOURS))

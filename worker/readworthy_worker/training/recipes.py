@@ -10,9 +10,15 @@ STYLE = (
     *("numbers", "questions", "ends_in_question", "exclamations", "capitals", "profanity", "spelling"),
     *("word_length", "sentence_length", "stop_words", "reading_ease", "grade", "sentiment", "subjectivity"),
 )
-PRIOR = Recipe(("substance", *STYLE), {"ngram": 0.2, "pos": 0.5}, curve_penalty=60, term_penalty=4, damped=True)
-PRIOR_FROM_READERS = replace(PRIOR, curve_penalty=30, term_penalty=0.5)
+_PRIOR_TERMS = {"ngram": 0.15, "pos": 0.5, "concept": 0.06}
+PRIOR = Recipe(("substance", *STYLE), _PRIOR_TERMS, curve_penalty=250, term_penalty=4, damped=True)
+PRIOR_FROM_READERS = replace(PRIOR, curve_penalty=60, term_penalty=0.3)
 PRIOR_FROM_LENGTH = Recipe(("substance",))
+# The starter model serves sites that it has never seen. Wording and tone do not carry over to them; these do.
+_PORTABLE = ("substance", "topic_words", "themes", "has_link", "has_quote", "numbers", "capitals")
+PORTABLE = Recipe(_PORTABLE, segments=dict.fromkeys(_PORTABLE, 1))
+PORTABLE_TRUST = 0.5  # in all but substance
+PORTABLE_SLOT_SLOPE = -0.6  # Stack Exchange hides its replies far more than most sites do
 TIMING = ("timeliness", "delay", "earlier", "elder_siblings", "after_parent")
 
 LENGTH = Recipe(("log_length",), curve_penalty=1)

@@ -1,7 +1,7 @@
 """From labelled threads to each site's next model."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -103,17 +103,25 @@ def _settle(target: str, judges: list[Judge], site: int, current: Head | None) -
     return verdict, None
 
 
-def fit_model(data: Sequence[LabelledThread], starter: Model | None = None) -> Model:
-    """The usual recipe for every score that has labels, fitted to all of `data` with no test and no promotion."""
+def fit_model(data: Sequence[LabelledThread]) -> Model:
+    """The usual recipe for every score that has labels, from scratch, with no test and no promotion."""
     if not any(labelled.thread.comments for labelled in data):
         return Model({})
-    starter = starter or Model({})
     with threadpool_limits(1):
-        learner, whole = Learner(tabulate(data, starter.vocabularies.values()), starter), Split()
+        learner, whole = Learner(tabulate(data, ()), Model({})), Split()
         heads = {"quality": learner.from_readers(whole) or learner.from_votes(whole)}
         heads |= {target: learner.with_trees(target, whole) for target in VOTE_TARGETS}
         heads |= {target: learner.from_labels(target, "wording", whole) for target in READER_TARGETS}
         return _as_stored({t: learner.finished(t, head, learner.table) for t, head in heads.items() if head})
+
+
+def fit_starter(data: Sequence[LabelledThread], reference_sites: Iterable[str]) -> Model:
+    """A model for sites that are not in `data`. The comments of `reference_sites` define the scale of quality."""
+    with threadpool_limits(1):
+        learner = Learner(tabulate(data, ()), Model({}))
+        reference = Learner(learner.table.of_sites(reference_sites), Model({}))
+        heads = {"quality": learner.portable()} | {t: learner.with_trees(t, Split()) for t in VOTE_TARGETS}
+        return _as_stored({t: reference.finished(t, head, learner.table) for t, head in heads.items() if head})
 
 
 def _as_stored(heads: dict[str, Head]) -> Model:

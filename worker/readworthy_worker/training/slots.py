@@ -4,21 +4,22 @@ import numpy as np
 from scipy.optimize import minimize
 
 from readworthy_worker.models.additive import Additive, Curve
-from readworthy_worker.text.arrays import Bools, Floats
+from readworthy_worker.text.arrays import Floats
 from readworthy_worker.training.table import Table
 
-SLOT_FEATURES = ("delay", "earlier", "elder_siblings", "after_parent", "depth")
+# All change slowly, so that between comments posted minutes apart the votes decide, not the correction.
+SLOT_FEATURES = ("hours", "earlier_share", "depth", "parent_obscurity")
 # Every slope is negative, so a later or deeper comment is always expected to get less.
-USUAL_SLOPE, FLATTEST_SLOPE = -0.25, -0.02
+USUAL_SLOPE, FLATTEST_SLOPE = -0.4, -0.1
 PENALTY = 20
-_REACH = np.array([0.0, 25.0])  # the features are logarithms
+_REACH = np.array([0.0, 25.0])
 
 
-def fit_slot(table: Table, rows: Bools) -> Additive:
+def fit_slot(table: Table, steepest: float = -3.0) -> Additive:
     """A multinomial fit of each thread's likes over its comments."""
     inputs = table.inputs
     likes = np.nan_to_num(inputs.columns["likes"])
-    rows = rows & table.labelled("popularity")
+    rows = table.labelled("popularity")
     thread = np.unique(inputs.thread[rows], return_inverse=True)[1]
     # Threads count by their size rather than by their votes, or a few famous ones would decide.
     totals, sizes = np.bincount(thread, likes[rows]), np.bincount(thread)
@@ -33,6 +34,6 @@ def fit_slot(table: Table, rows: Bools) -> Additive:
         loss = PENALTY / 2 * away @ away - votes @ np.log(share)
         return float(loss), PENALTY * away + places @ (totals[thread] * share - votes)
 
-    bounds = [(-3.0, FLATTEST_SLOPE)] * len(SLOT_FEATURES)
+    bounds = [(steepest, FLATTEST_SLOPE)] * len(SLOT_FEATURES)
     slopes = minimize(objective, np.full(len(bounds), USUAL_SLOPE), jac=True, method="L-BFGS-B", bounds=bounds).x
     return Additive({name: Curve(_REACH, slope * _REACH) for name, slope in zip(SLOT_FEATURES, slopes, strict=True)})

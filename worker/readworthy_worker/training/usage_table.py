@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,9 @@ from readworthy_worker.context.usage import STEPS_PER_NAT, Usage
 from readworthy_worker.features import Batch, Vocabulary
 from readworthy_worker.text.arrays import Keys
 from readworthy_worker.text.lexicon import TAGS
+from readworthy_worker.text.words import keys_of, stems_of
 
+GENERIC_WORDS = Path(__file__).with_name("generic_words.txt")
 COMMON_TOKENS = 700
 MAX_NATS = 3
 MIN_COMMENTS = 15  # a rarer stem is taken to be specific
@@ -47,4 +50,7 @@ def _specificity(batches: Sequence[Batch]) -> tuple[Keys, NDArray[np.float16]]:
         echoed += comments.multiply(articles).sum(axis=0)
     echo = (echoed + PRIOR_ECHO * PRIOR_ARTICLES) / (prompted + PRIOR_ARTICLES) - used / sum(map(len, batches))
     specificity = np.clip((echo - GENERIC_ECHO) / (SPECIFIC_ECHO - GENERIC_ECHO), 0, 1)
-    return vocabulary.keys, specificity.astype(np.float16)
+    lines = GENERIC_WORDS.read_text(encoding="utf-8").splitlines()
+    listed = keys_of(stems_of([word for line in lines if not line.startswith("#") for word in line.split()]))
+    keys, firsts = np.unique(np.concatenate([listed, vocabulary.keys]), return_index=True)
+    return keys, np.concatenate([np.zeros(len(listed)), specificity])[firsts].astype(np.float16)
