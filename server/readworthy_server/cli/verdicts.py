@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from readworthy_server.scoring_files.ranking import inert
+from readworthy_server.terminal import inert
 
 
 def plain(text: str) -> Text:

@@ -10,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from readworthy_server.identity import UNNAMED_SITE
 from readworthy_server.scoring_files.scoring import Scored
 from readworthy_server.scoring_files.spool import Item, Spool
+from readworthy_server.terminal import inert
 from readworthy_worker.records import TARGETS
 
 _FLAGS = {"copy": "a copy", "not_english": "not English"}
@@ -28,12 +29,6 @@ def ranked_lines(parts: Iterable[Scored], width: int, top: int | None = None) ->
             items = (item for _, same_quality in entries for item in same_quality)
             yield from [""] * bool(index)
             yield from _table(next(items), islice(items, top), width)
-
-
-def inert(text: str) -> str:
-    """One line that a terminal can only display: no escapes, controls or changes of direction."""
-    words = " ".join(text.split())
-    return words if words.isprintable() else "".join(each if each.isprintable() else "\ufffd" for each in words)
 
 
 def _add(spool: Spool, part: Scored, width: int) -> None:
