@@ -93,8 +93,8 @@ class SparseFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array(self.vocabulary_.names, object)
 
 
-def _describe(samples: Iterable[str | Place]) -> tuple[list[Batch], Ints]:
-    """Batches of the samples' whole threads, and each sample's row in them."""
+def threads_of(samples: Iterable[str | Place]) -> tuple[list[Thread], Ints]:
+    """The samples' whole threads, and each sample's row among all their comments."""
     if isinstance(samples, str):
         raise SampleTypeError("one string")
     chosen = [Place(Thread([Comment("", sample)]), 0) if isinstance(sample, str) else sample for sample in samples]
@@ -103,7 +103,12 @@ def _describe(samples: Iterable[str | Place]) -> tuple[list[Batch], Ints]:
     threads = {id(place.thread): place.thread for place in chosen}
     first = dict(zip(threads, starts_of(len(thread.comments) for thread in threads.values()).tolist(), strict=False))
     rows = np.array([first[id(place.thread)] + place.index for place in chosen], np.intp)
-    return [describe(chunk) for chunk in chunked(threads.values())], rows
+    return list(threads.values()), rows
+
+
+def _describe(samples: Iterable[str | Place]) -> tuple[list[Batch], Ints]:
+    threads, rows = threads_of(samples)
+    return [describe(chunk) for chunk in chunked(threads)], rows
 
 
 def _only(batches: list[Batch], rows: Ints) -> Iterator[Batch]:
