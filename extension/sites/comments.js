@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Reads the comments that a site file describes. */
 
 import { EDITOR, markedText } from "./text.js";

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** The vocabulary of the site files: each function describes where one value is written. */
 
 import { markedText, plainText } from "./text.js";

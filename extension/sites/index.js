@@ -1,4 +1,7 @@
-/** Finds the comments on a page. Nothing here uses an extension API, changes the page or forces a layout. */
+/**
+ * Finds the comments on a page. Nothing here uses an extension API, changes the page or forces a layout.
+ * Files that begin "allFunctionsCalledOnLoad" ask V8 to compile them as they load, not during the first search.
+ */
 
 import { readComments } from "./comments.js";
 import { pageScope } from "./fields.js";
@@ -27,7 +30,9 @@ function recognise(document) {
     const comments = readComments(rootOf(document, site), site.comment, site.thread.author?.(pageScope(document)));
     if (comments.length) return { site, comments };
   }
-  return { site: marked[0], comments: findGeneric(document) };
+  const [site] = marked;
+  const isElsewhere = site?.threadsOnly && !site.thread.id(pageScope(document));
+  return { site, comments: isElsewhere ? [] : findGeneric(document) };
 }
 
 /**

@@ -1,21 +1,17 @@
-/** @type {WeakMap<Element, {source: string, value: any}>} */
+/** @type {WeakMap<Node, any>} */
 const parsed = new WeakMap();
 
 /**
- * Data that a page carries for its own scripts. It can be large, so it is parsed once.
- * @param {Element | null} holder
- * @param {string} [attribute] Where the JSON is, if not in the element's text.
+ * Data that a page carries for its own scripts. It can be large and is never rewritten, so it is parsed once.
+ * @param {Node | null | undefined} holder A script element or an attribute.
  * @returns {any} Undefined if it is missing or malformed.
  */
-export function embeddedJson(holder, attribute) {
+export function embeddedJson(holder) {
   if (!holder) return undefined;
-  const source = (attribute ? holder.getAttribute(attribute) : holder.textContent) ?? "";
-  if (parsed.get(holder)?.source !== source) {
-    try {
-      parsed.set(holder, { source, value: JSON.parse(source) });
-    } catch {
-      parsed.set(holder, { source, value: undefined });
-    }
+  try {
+    if (!parsed.has(holder)) parsed.set(holder, JSON.parse(holder.textContent ?? ""));
+  } catch {
+    parsed.set(holder, undefined);
   }
-  return parsed.get(holder)?.value;
+  return parsed.get(holder);
 }

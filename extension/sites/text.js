@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Turns a comment's markup into the plain text that the server scores. It reads no layout or computed style. */
 
 /** @param {string} names */

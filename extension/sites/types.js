@@ -88,6 +88,7 @@
  * @typedef {object} Site
  * @property {string[]} markers Each selects something that only this site's pages have. They run on every page, so each
  *   ends in a tag, class or id and has no comma: browsers have a fast path for those.
+ * @property {boolean} [threadsOnly] Its feeds, profiles and other pages without a thread id need no generic search.
  * @property {string} [shadowHost] Selects the element whose shadow root holds the comments.
  * @property {CommentMarkup} comment
  * @property {ThreadMarkup} thread

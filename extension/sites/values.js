@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Reads times and counts as sites write them. */
 
 import { squeezed } from "./text.js";

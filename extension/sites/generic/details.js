@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Reads who wrote an entry, when, and with how many votes, from the parts around its body. */
 
 import { plainText } from "../text.js";
@@ -145,6 +146,7 @@ export function detailsOf(survey, entry) {
     likes: votesOf(survey, around, JOB.likes),
     score: votesOf(survey, around, JOB.votes),
     badgeAnchor: (bylineAround(date ?? author) ?? entry.body).element,
+    keepsNewlines: entry.body.look.tag === "pre",
     omit: new Set(notProse.map(({ element }) => element)),
     quote: new Set(
       inside

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Finds comments on a site that has no file of its own, from the page's repeated structure or its schema.org data. */
 
 import { markedText } from "../text.js";

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** What an element's class, id and similar names say about its job. */
 
 /** Each is tested on one name at a time, split into lower-case words. */
@@ -18,6 +19,7 @@ const JOBS = {
   aside: /^(?:side|sidebar)$/,
   likes: /\b(?:likes?|upvotes?|kudos|thanks|recommends?)\b/,
   votes: /\b(?:score|votes?|points)\b/,
+  userPanel: /user ?(?:info|block|details|extras)|post ?profile|author ?(?:pane|info)/,
   person: /user|author|member/,
   otherDate: /join|regist|edit|modifi/,
 };

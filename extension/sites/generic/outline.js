@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** The page as a flat list of its displayed elements, in which any element's descendants are one run. */
 
 import { ELEMENT, TEXT, UNSEEN, isForeign, walk } from "../text.js";
@@ -60,13 +61,11 @@ export function outline(root) {
    * @param {string} tag
    */
   function open(element, tag) {
-    const id = element.getAttribute("id");
-    const look = looks.of(
-      tag,
-      (element.getAttribute("class") ?? "") + (id ? ` #${id}` : "") + (roles.get(element) ?? ""),
-    );
+    const { id, className } = element;
+    const look = looks.of(tag, className + (id ? ` #${id}` : "") + (roles.get(element) ?? ""));
     const step = pair(parent ? parent.path + 1 : 0, look.tagId);
-    if (!paths.has(step)) paths.set(step, paths.size);
+    let path = paths.get(step);
+    if (path === undefined) paths.set(step, (path = paths.size));
     /** @type {Part} */
     const part = {
       element,
@@ -78,7 +77,7 @@ export function outline(root) {
       end: 0,
       depth: parent ? parent.depth + 1 : 0,
       position: previous ? previous.position + 1 : 0,
-      path: paths.get(step) ?? 0,
+      path,
       link: parent && parent.link,
       // The page's own classes describe its layout and state, not its text.
       within: parent ? parent.within | look.jobs : 0,

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Given the elements that might be comments' bodies, marks out the stretch of page that belongs to each. */
 
 import { isWithin, kindOf } from "./outline.js";

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Comments that a page declares with schema.org, as microdata or JSON-LD. */
 
 import { embeddedJson } from "../json.js";
@@ -8,10 +9,7 @@ import { count, isoTime } from "../values.js";
 /** @typedef {{author?: string, time?: string, likes?: number}} Declared */
 
 const TYPES = /\b(?:Comment|UserComments|Answer)$/;
-const MICRODATA = ["Comment", "UserComments", "Answer"]
-  .map((type) => `[itemtype$="schema.org/${type}"] :is([itemprop~=text], [itemprop~=commentText])`)
-  .join();
-const FAQ = '[itemtype$="FAQPage"]';
+const TEXT = "[itemprop=text], [itemprop=commentText]";
 const OPENING = 24;
 
 /**
@@ -81,10 +79,14 @@ function locate(document, survey) {
  * @returns {Map<Part, Declared>} The bodies, in order and none inside another, with what is declared of each.
  */
 export function findDeclared(document, survey) {
-  /** @type {Set<Element>} */
-  const marked = new Set(document.querySelector(FAQ) ? [] : document.querySelectorAll(MICRODATA));
+  const marked = new Set(
+    [...document.querySelectorAll(TEXT)].filter(
+      (text) =>
+        TYPES.test(text.closest("[itemtype]")?.getAttribute("itemtype") ?? "") && !text.closest("[itemtype$=FAQPage]"),
+    ),
+  );
   let end = 0;
-  const bodies = survey.parts.filter((part) => {
+  const bodies = (marked.size ? survey.parts : []).filter((part) => {
     if (!marked.has(part.element) || part.index < end || !survey.length(part)) return false;
     end = part.end;
     return true;

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** The words and shapes by which forums, in general, give their parts away. */
 
 const YEAR = "(?:19|20)\\d\\d";
@@ -20,18 +21,21 @@ export const DATE = new RegExp(
 /** Dates about a member or an edit, not about when a post was written. */
 export const OTHER_DATE = /join|regist|since|seit|dabei|inscri|edit|bearbeitet|modifi|last (?:seen|visit|active)/i;
 
-export const CONTROL =
-  /^\W{0,3}(?:reply|quote|report|permalink|antworten|zit(?:at|ieren)|melden|répondre|citer|responder|citar|rispondi|cita|reageer|odpowiedz|ответить|цитата|回复|返信|#\d+$)(?:\W|$)/i;
+const ANSWER =
+  "reply|quote|antworten|zit(?:at|ieren)|répondre|citer|responder|citar|rispondi|cita|reageer|odpowiedz|ответить|цитата|回复|返信";
+export const REPLY = new RegExp(`^\\W{0,3}(?:${ANSWER})(?:\\W|$)`, "i");
+export const CONTROL = new RegExp(`^\\W{0,3}(?:${ANSWER}|report|melden|permalink|#\\d+$)(?:\\W|$)`, "i");
 
 export const POST_NUMBER = /^(?:(?:post|reply|message|beitrag) )?(?:#|No\.|Nr\.) ?\d+(?: |$)/i;
 export const FORUM_PATH = /forum|thread|topic|discussion|board\b|comments/i;
+export const THREAD_PATH = /(?:topic|thread|discussion)s?(?:\/|\.php\?t=)[^/]*\d/i;
 export const SUBJECT = /^(?:re|aw) ?:/i;
 export const PERMALINK =
   /#(?:p|c|pid|post|comment|msg|message|reply|entry)?[_-]?\d+$|[?&](?:cid|comment_?id|replytocom)=\d/i;
 
 export const AVATAR = /avatar|profile|userpic/i;
 export const PROFILE =
-  /(?:^|[/?&;=._-])(?:users?|members?|memberlist|profiles?|profil|people|authors?|mitglied(?:er)?|benutzer|membres?|usuarios?|showuser|userinfo|username|user_?id|uid)(?:[/?&;=._-]|$)|\/u\/|\/[~@]\w/i;
+  /(?:^|[/?&;=._-])(?:users?|members?|memberlist|profiles?|profil|people|authors?|mitglied(?:er)?|benutzer|membres?|usuarios?|showuser|userinfo|username|user_?id|uid)(?:[/?&;=._-]|$)|\/u\/|[?&;]u=\d|\/[~@]\w/i;
 
 /** An id that a forum gave to a post, unlike those that frameworks count out afresh on each render. */
 export const POST_ID = /^(?:[pcm]|pid)?[_-]?\d+$|(?:post|comment|msg|message|reply|answer|entry|discussion)[\w-]*\d/i;

@@ -1,3 +1,4 @@
+//# allFunctionsCalledOnLoad
 /** Picks, among a page's repeated elements, the set that looks most like the bodies of a thread's comments. */
 
 import { plainText } from "../text.js";
@@ -12,13 +13,13 @@ import { entriesOf } from "./records.js";
 const NEVER_A_BODY = new Set(
   "a b i u em strong code time label button h1 h2 h3 h4 h5 h6 ul ol table tbody tr".split(" "),
 );
-const PLACES = 6; // how many first children are told apart by their position
-const MOST_INSIDE = 4;
-const EDGE = 10;
-const SHORTEST_WITH_BYLINE = 25;
+const PLACES = 6; // first children that are told apart by their position
+const EDGE = 10; // elements at either end of a body, where a byline may be
+const MOST_INSIDE = 4; // names, or dates, in a body that holds its own byline
+const MOST_HEADLINES = 10; // around one comment
+const SHORTEST_WITH_BYLINE = 25; // characters, as are the next two
 const LONGEST_LABEL = 40;
 const LONG_COMMENT = 2500;
-const MOST_HEADLINES = 10;
 const NAMED_BONUS = 1.15;
 
 /**
@@ -37,7 +38,9 @@ function families(survey) {
   const title = survey.parts.find(({ look }) => look.tag === "h1");
   for (const part of survey.parts) {
     const { look, parent, position } = part;
-    if (!parent || part.link || part.within & (JOB.quotation | JOB.signature)) continue;
+    // Old forums indent each post with a blockquote, so the outermost may be a body.
+    const isQuoted = (look.tag === "blockquote" ? (parent?.within ?? 0) : part.within) & JOB.quotation;
+    if (!parent || part.link || isQuoted || part.within & JOB.signature) continue;
     if (NEVER_A_BODY.has(look.tag) || !survey.length(part) || (title && isWithin(title, part))) continue;
     for (const name of look.names) join(byName, name, part);
     join(byParent, pair(parent.look.id, look.id), part);
@@ -99,6 +102,7 @@ const mean = (items, measure) => items.reduce((total, item) => total + Number(me
  * @param {Entry[]} entries
  */
 function isListing(survey, entries) {
+  if (mean(entries, (entry) => survey.replyLinks.in(entry) > 0) > 0.8) return false;
   /** @param {Entry} entry */
   const opensWithHeadline = ({ index, body }) => {
     let end = body.index;
@@ -157,7 +161,9 @@ function regularity(bodies) {
   /** @param {(body: Part) => number} key */
   const sizes = (key) => [...Map.groupBy(bodies, key).values()].map((alike) => alike.length);
   const commonest = sizes(kindOf).reduce((a, b) => Math.max(a, b));
-  const strays = sizes((body) => kindOf(body.parent)).filter((size) => size === 1).length;
+  /** @param {(body: Part) => Part | null} setting */
+  const alone = (setting) => sizes((body) => kindOf(setting(body))).filter((size) => size === 1).length;
+  const strays = alone((body) => body.parent) && alone((body) => body.parent?.parent ?? null);
   const isNamed = bodies.every(({ look }) => look.jobs & JOB.discussion && look.jobs & JOB.body);
   return isNamed
     ? (commonest + 0.5) / (bodies.length + 0.5)
@@ -211,9 +217,11 @@ function isTighter(survey, inner, outer) {
   if (inner.length !== outer.length) return false;
   const pairs = inner.map(({ body }, n) => ({ body, around: outer[n].body }));
   if (!pairs.every(({ body, around }) => body.index > around.index && body.end <= around.end)) return false;
-  // A bare paragraph is only a piece of a body.
-  if (pairs.some(({ body }) => !body.look.names.length && body.look.tag !== "div" && body.look.tag !== "td"))
-    return false;
+  // A bare paragraph or a quotation is only a piece of a body.
+  const isPiece = inner.some(
+    ({ body: { look } }) => look.jobs & JOB.quotation || (!look.names.length && !["div", "td"].includes(look.tag)),
+  );
+  if (isPiece) return false;
   return mean(pairs, ({ body, around }) => (weight(survey, body) + 1) / (weight(survey, around) + 1)) > 0.75;
 }
 
@@ -249,7 +257,8 @@ export function findRepeated(survey) {
     if (most < 0.7 * highest) break;
     const candidate = assess(survey, bodies);
     if (candidate.score) candidates.push(candidate);
-    highest = Math.max(highest, candidate.score);
+    // Two or three may be panels around the thread, so they stop no search.
+    if (bodies.length > 3) highest = Math.max(highest, candidate.score);
   }
   candidates.sort((a, b) => b.score - a.score);
   let best = candidates[0]?.entries ?? [];

@@ -1,9 +1,21 @@
+//# allFunctionsCalledOnLoad
 /** Counts what each element of a page holds, so that any run of them can then be summed at once. */
 
 import { squeezed } from "../text.js";
 import { JOB } from "./looks.js";
 import { outline } from "./outline.js";
-import { AVATAR, CONTROL, DATE, FORUM_PATH, PERMALINK, POST_NUMBER, PROFILE, SUBJECT } from "./signs.js";
+import {
+  AVATAR,
+  CONTROL,
+  DATE,
+  FORUM_PATH,
+  PERMALINK,
+  POST_NUMBER,
+  PROFILE,
+  REPLY,
+  SUBJECT,
+  THREAD_PATH,
+} from "./signs.js";
 
 /** @import { Part } from "./outline.js" */
 /** @typedef {{index: number, end: number}} Range */
@@ -62,7 +74,9 @@ export class Survey {
     this.template = new Tally(parts.length);
     this.dates = new Tally(parts.length);
     this.authors = new Tally(parts.length);
-    /** Reply links, permalinks and post numbers. */
+    /** Links to answer or quote, which no list of other pages has. */
+    this.replyLinks = new Tally(parts.length);
+    /** Those links, permalinks and post numbers. */
     this.controls = new Tally(parts.length);
     /** Links that read like the title of another page. */
     this.headlines = new Tally(parts.length);
@@ -70,7 +84,7 @@ export class Survey {
     this.#countTexts();
     for (const tally of [this.prose, this.linked, this.template]) tally.close();
     for (const part of parts) if (!(part.within & NOT_THE_WRITERS)) this.#countMarks(part);
-    for (const tally of [this.dates, this.authors, this.controls, this.headlines]) tally.close();
+    for (const tally of [this.dates, this.authors, this.replyLinks, this.controls, this.headlines]) tally.close();
   }
 
   /** @param {Range} range */
@@ -101,6 +115,7 @@ export class Survey {
       const isOwn = !(part.within & NOT_THE_WRITERS);
       if (isOwn && isDate) this.dates.add(part);
       if (isOwn && isControl) this.controls.add(part);
+      if (isOwn && isControl && REPLY.test(text)) this.replyLinks.add(part);
       const isTemplate = part.within & JOB.signature || (isOwn && (isDate || times > 1));
       (isTemplate ? this.template : part.link ? this.linked : this.prose).add(part, text.length);
     });
@@ -131,11 +146,12 @@ export class Survey {
    */
   #isHeadline(link, href) {
     const length = this.linked.in(link);
-    if (length < SHORTEST_TITLE || (link.parent?.look.jobs ?? 0) & JOB.author) return false;
-    if (length >= SHORTEST_HEADLINE) return true;
-    // A short link in a heading may be a commenter's name, unless it leads to a numbered or a forum's page.
-    const isTitle =
-      link.heading || link.look.jobs & JOB.title || (link.end > link.index + 1 && this.parts[link.index + 1].heading);
-    return Boolean(isTitle) && (/\d/.test(href) || FORUM_PATH.test(href));
+    if (length < SHORTEST_TITLE || link.within & JOB.userPanel || (link.parent?.look.jobs ?? 0) & JOB.author)
+      return false;
+    const wrapsHeading = link.end > link.index + 1 && this.parts[link.index + 1].heading;
+    const isTitle = link.heading || wrapsHeading || (link.look.jobs & JOB.title) > 0;
+    // "Find all posts by Ann" is as long as a headline, and a heading may hold just her name.
+    if (length >= SHORTEST_HEADLINE) return isTitle || !PROFILE.test(href);
+    return isTitle ? /\d/.test(href) || FORUM_PATH.test(href) : length > 2 * SHORTEST_TITLE && THREAD_PATH.test(href);
   }
 }

@@ -25,6 +25,7 @@ const numbered = (page) =>
 /** @type {Site} */
 export default {
   markers: ['meta[name^="octolytics"]', ".react-issue-comment", ".js-comment-container"],
+  threadsOnly: true,
   comment: {
     selector: ".react-issue-comment, .js-comment-container, .review-comment",
     body: "[data-testid=markdown-body], .js-comment-body:not(.js-preview-body)",

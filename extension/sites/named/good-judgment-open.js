@@ -8,7 +8,7 @@ import { plainText } from "../text.js";
 const FORECAST_FORM = '[data-react-class*="PredictionInterfaces"]';
 
 /** @param {Scope} page */
-const served = (page) => embeddedJson(page.find(FORECAST_FORM), "data-react-props")?.question;
+const served = (page) => embeddedJson(page.find(FORECAST_FORM)?.getAttributeNode("data-react-props"))?.question;
 
 const title = either((page) => served(page)?.name?.toString(), text(".question-name-header, h1"));
 

@@ -14,6 +14,7 @@ const age = (selector) => (scope) => attribute(selector, "title", /^([\d:T-]+)/)
 /** @type {Site} */
 export default {
   markers: ["#hnmain"],
+  threadsOnly: true,
   comment: {
     // On a comment's permalink, that comment heads the page in place of the story.
     selector: "tr.comtr, .fatitem tr.athing:has(.commtext)",

@@ -5,6 +5,7 @@ const subreddit = either(attribute("shreddit-post", "subreddit-name"), address(/
 /** @type {import("../types.js").Site} */
 export default {
   markers: ["shreddit-app", "shreddit-comment"],
+  threadsOnly: true,
   comment: {
     selector: "shreddit-comment",
     body: '[slot=comment], [id$="-comment-rtjson-content"]',

@@ -17,6 +17,7 @@ function commentId(comment) {
 /** @type {Site} */
 export default {
   markers: ["ytd-app", "ytd-comment-thread-renderer"],
+  threadsOnly: true,
   comment: {
     selector: "ytd-comment-view-model, ytd-comment-renderer",
     body: "#content-text",
