@@ -59,9 +59,11 @@
  *   | {type: "reading", comment_ids: string[]}) & {tip?: number}} Action
  */
 
+/** @typedef {Action & {id: string, time: string}} StampedAction */
+
 /**
  * @typedef {object} Evidence
- * @property {Action & {id: string, time: string}} event
+ * @property {StampedAction} event
  * @property {string} identity The thread's, so that a reloaded page finds what is still waiting.
  * @property {string | Snapshot} thread A key, or the comments concerned if the server has not seen them yet.
  */
@@ -76,7 +78,7 @@
  * @property {(key: string, question: NewQuestion) => Promise<Question>} attachQuestion
  * @property {(key: string, exclude: string[]) => Promise<Tip>} drawTip
  * @property {(evidence: Evidence) => Promise<Receipt>} record
- * @property {(identity: string) => Promise<Action[]>} [waiting] What was recorded but is not yet delivered.
+ * @property {(identity: string) => Promise<StampedAction[]>} [waiting] What was recorded but is not yet delivered.
  * @property {(page: "settings" | "record") => Promise<void>} [openPage]
  * @property {() => Promise<void>} [turnOff]
  */

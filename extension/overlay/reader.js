@@ -45,6 +45,8 @@ export class Reader {
   #dimming = new Dimming();
   #sorting = new Sorting();
   #dwelling;
+  /** @type {Map<string, number>} Fixed when sorting is chosen, so that rating a comment does not move it. */
+  #sortValues = new Map();
 
   /**
    * @param {Document} document
@@ -95,11 +97,12 @@ export class Reader {
     this.tips.draw();
     await this.#badges.draw(theme, signal);
     await this.#dimming.apply(session.thread.roots, this.weak, signal);
-    await this.#sorting.apply(comments, sortedBy && ((id) => session.score(id)?.[sortedBy] ?? null), signal);
+    await this.#sorting.apply(comments, sortedBy && ((id) => this.#sortValue(id, sortedBy)), signal);
   }
 
   /** @param {{threshold?: number, sortedBy?: ScoreName | null}} choices */
   choose(choices) {
+    if ("sortedBy" in choices) this.#sortValues.clear();
     Object.assign(this, choices);
     this.overlay.update();
   }
@@ -137,6 +140,16 @@ export class Reader {
     this.#shadow.host.remove();
     await nextFrame();
     await this.#sorting.restore();
+  }
+
+  /**
+   * @param {string} id
+   * @param {ScoreName} name
+   */
+  #sortValue(id, name) {
+    const value = this.#sortValues.get(id) ?? this.session.score(id)?.[name] ?? null;
+    if (value !== null) this.#sortValues.set(id, value);
+    return value;
   }
 
   /** @param {KeyboardEvent} event */

@@ -2,6 +2,7 @@
 
 import { Failure } from "../api/failure.js";
 import { LIMITS, identityOf, sentComment, snapshotOf } from "../api/snapshot.js";
+import { Unconfirmed } from "./unconfirmed.js";
 
 /** @import { Action, NewQuestion, Question, Receipt, Reply, Score, SentComment, Transport } from "../api/types.js" */
 /** @import { FailureKind } from "../api/failure.js" */
@@ -41,8 +42,7 @@ export class Session {
   #changed = true;
   /** @type {Map<string, Score>} */
   #scores = new Map();
-  /** @type {Action[]} The reader's own ratings and forecasts, which the last reply may not show yet. */
-  #actions = [];
+  #unconfirmed = new Unconfirmed();
   #questionOffered = false;
   #retryMs = FIRST_RETRY_MS;
   #timer = 0;
@@ -61,14 +61,14 @@ export class Session {
     this.#transport = transport;
     this.#onChange = onChange;
     this.see(thread);
-    this.#recallWaiting();
+    if (!thread.comments.length) this.sync();
   }
 
   /** @param {Thread} thread The same thread, found again. */
   see(thread) {
     this.thread = thread;
     this.present = new Map();
-    let news = !this.#seen.size && this.#changed;
+    let news = false;
     for (const comment of thread.comments) {
       const before = this.#seen.get(comment.id);
       if (!before && this.#seen.size >= LIMITS.THREAD_COMMENTS) continue;
@@ -96,13 +96,12 @@ export class Session {
 
   /** @param {string} id */
   myRating(id) {
-    const latest = this.#actions.findLast((action) => action.type === "rating" && action.comment_id === id);
-    return latest?.type === "rating" ? latest.stars : (this.score(id)?.my_rating ?? null);
+    const stars = this.#unconfirmed.stars(id);
+    return stars === undefined ? (this.score(id)?.my_rating ?? null) : stars;
   }
 
   get myForecast() {
-    const latest = this.#actions.findLast((action) => action.type === "forecast");
-    return latest?.probabilities ?? this.question?.my_forecast ?? null;
+    return this.#unconfirmed.forecast ?? this.question?.my_forecast ?? null;
   }
 
   /** Only then does reading a comment say anything, so only then are readings and tips recorded. */
@@ -122,13 +121,16 @@ export class Session {
     const known = snapshot && comments.every((comment) => snapshot.comments.get(comment.id) === comment);
     const thread = known ? snapshot.key : snapshotOf(this.thread, comments);
     const shown = action.type !== "reading";
-    if (shown) this.#setActions([...this.#actions, action]);
+    if (shown) {
+      this.#unconfirmed.add(event);
+      this.#onChange();
+    }
 
     /** @type {Receipt} */
     const receipt = await this.#transport
       .record({ event, thread, identity: this.identity })
       .catch((error) => ({ status: "rejected", message: Failure.from(error).message }));
-    if (receipt.status === "rejected") this.#setActions(this.#actions.filter((other) => other !== action));
+    this.#unconfirmed.settle(event.id, receipt.status === "rejected");
     if (shown) this.sync();
     return receipt;
   }
@@ -158,7 +160,14 @@ export class Session {
     if (this.#syncing) return;
     clearTimeout(this.#timer);
     this.#syncing = true;
-    const wait = await this.#exchange().catch((error) => this.#fail(Failure.from(error)));
+    const { settled } = this.#unconfirmed;
+    const [waiting = [], wait] = await Promise.all([
+      this.#transport.waiting?.(this.identity).catch(() => []),
+      this.#exchange().catch((error) => this.#fail(Failure.from(error))),
+    ]);
+    // The reply shows all that was settled before we asked, unless it was still waiting then.
+    if (this.state === "ready") this.#unconfirmed.confirm(settled);
+    this.#unconfirmed.recall(waiting);
     this.#syncing = false;
     if (this.#ended) return;
     const next = wait ?? (this.#syncAgain ? 0 : null);
@@ -234,16 +243,5 @@ export class Session {
     const wait = Math.max(this.#retryMs, failure.retryMs);
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
     return wait;
-  }
-
-  async #recallWaiting() {
-    const waiting = await this.#transport.waiting?.(this.identity).catch(() => []);
-    if (waiting?.length) this.#setActions([...waiting, ...this.#actions]);
-  }
-
-  /** @param {Action[]} actions */
-  #setActions(actions) {
-    this.#actions = actions;
-    if (!this.#ended) this.#onChange();
   }
 }

@@ -24,7 +24,10 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
  */
 export function excerpt(text, length) {
   const own = text.replace(/^>.*$/gm, "").trim() || text;
-  const line = own.slice(0, 4 * length).replace(/\s+/g, " ");
+  const line = own
+    .slice(0, 4 * length)
+    .replace(/https?:\/\/([^\s/)]+)[^\s)]*/g, "$1")
+    .replace(/\s+/g, " ");
   return line.length > length ? `${line.slice(0, length).replace(/ \S*$/, "").toWellFormed()}…` : line;
 }
 

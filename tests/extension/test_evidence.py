@@ -119,6 +119,18 @@ def test_a_forecast_is_updated_from_a_comment_in_one_click(open_thread, rows):
     expect(open_card(page, "6").get_by_label("Yes, percent")).to_have_value("50")
 
 
+def test_a_tab_catches_up_with_what_the_reader_did_in_another(open_thread):
+    first = open_thread()
+    attach_question(first)
+    forecast(first, 40)
+    second = open_thread()
+    press(card := open_card(second, "2"), "+5 points, and save")
+    expect(card).to_contain_text("Forecast saved: 45% yes")
+    first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # Playwright never hides a tab
+    expect(open_panel(first).get_by_label("Yes, percent")).to_have_value("45")
+    expect(open_panel(first)).not_to_contain_text("40%")
+
+
 def test_chances_of_several_options_are_scaled_to_one(open_thread, rows):
     panel = attach_question(open_thread(), ["This year", "Later", "Never"])
     for option, percent in [("This year", "30"), ("Later", "10"), ("Never", "10")]:

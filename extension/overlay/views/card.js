@@ -18,9 +18,37 @@ const MARGIN = 8;
  */
 const within = (value, most) => Math.max(MARGIN, Math.min(value, most - MARGIN));
 
+/**
+ * Under, above or beside the comment, so that it can still be read; failing that, by its badge.
+ * @param {DOMRect} badge
+ * @param {DOMRect} body
+ * @param {number} width
+ * @param {number} height
+ */
+function spotFor(badge, body, width, height) {
+  const level = within(badge.top, innerHeight - height);
+  const column = within(badge.left, innerWidth - width - 2 * MARGIN);
+  const spots = [
+    { left: column, top: Math.max(body.bottom, badge.bottom) + MARGIN },
+    { left: column, top: Math.min(body.top, badge.top) - height - MARGIN },
+    { left: body.right + MARGIN, top: level },
+  ];
+  const fits = spots.find(({ left, top }) => top >= 0 && top + height <= innerHeight && left + width <= innerWidth);
+  return fits ?? { left: badge.right + MARGIN, top: level };
+}
+
+/**
+ * @typedef {object} Opened
+ * @property {string} id
+ * @property {HTMLElement} badge
+ * @property {HTMLElement} details
+ * @property {HTMLElement} controls
+ * @property {{x: number, y: number}} [offset] From the badge to the controls.
+ */
+
 export class Card {
   #session;
-  /** @type {{id: string, badge: HTMLElement, details: HTMLElement, controls: HTMLElement} | null} */
+  /** @type {Opened | null} */
   #open = null;
   /** @type {{draw: () => void}[]} */
   #parts = [];
@@ -112,16 +140,20 @@ export class Card {
     ];
   }
 
-  /** Under the comment if there is room, so that it can still be read; otherwise as near the badge as fits. */
   #place() {
-    if (!this.#open) return;
-    const badge = this.#open.badge.getBoundingClientRect();
-    const body = this.#session.present.get(this.#open.id)?.body.getBoundingClientRect() ?? badge;
+    const open = this.#open;
+    if (!open) return;
+    const badge = open.badge.getBoundingClientRect();
+    const body = this.#session.present.get(open.id)?.body.getBoundingClientRect() ?? badge;
+    if (Math.max(badge.bottom, body.bottom) < 0 || Math.min(badge.top, body.top) > innerHeight) return this.close();
     const { offsetWidth: width, offsetHeight: height, style } = this.element;
-    const tops = [Math.max(body.bottom, badge.bottom) + MARGIN, badge.top - height - MARGIN, badge.bottom + MARGIN];
-    const top = tops.find((top) => top >= MARGIN && top + height + MARGIN <= innerHeight);
-    style.top = `${top ?? within(badge.top, innerHeight - height)}px`;
-    style.left = `${within(top === undefined ? badge.right + MARGIN : badge.left, innerWidth - width - 2 * MARGIN)}px`;
+    if (!open.offset) {
+      const { left, top } = spotFor(badge, body, width, height);
+      open.offset = { x: left - badge.left, y: top + open.controls.offsetTop - badge.top };
+    }
+    // The controls keep their place under the pointer while the scores above them grow.
+    style.top = `${within(badge.top + open.offset.y - open.controls.offsetTop, innerHeight - height)}px`;
+    style.left = `${within(badge.left + open.offset.x, innerWidth - width - 2 * MARGIN)}px`;
   }
 
   /** @param {Event} event */

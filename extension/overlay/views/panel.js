@@ -41,10 +41,13 @@ function bestList(reader) {
 
   function draw() {
     const best = reader.best();
-    const items = best.slice(0, BEST_SHOWN).map(({ comment: { id, text }, quality }) => {
-      const [flag] = knownFlags(reader.session.score(id)?.flags ?? []);
-      return { id, quality, text: excerpt(text, EXCERPT_LENGTH), flag };
-    });
+    // On a short thread, the best five would be all of it.
+    const items = best
+      .slice(0, Math.min(BEST_SHOWN, Math.ceil(best.length / 3)))
+      .map(({ comment: { id, text }, quality }) => {
+        const [flag] = knownFlags(reader.session.score(id)?.flags ?? []);
+        return { id, quality, text: excerpt(text, EXCERPT_LENGTH), flag };
+      });
     redraw(list, items, () => items.map((item) => h("li", {}, entry(item))));
     const current = best.findIndex(({ comment }) => comment.id === reader.current);
     [...list.children].forEach((item, index) => (item.ariaCurrent = index === current ? "true" : null));
@@ -135,6 +138,7 @@ export class Panel {
   #parts;
   #body;
   #launcher;
+  /** @type {HTMLDetailsElement} */
   #forecasting;
   #status = h("span", { "aria-live": "polite" });
 
@@ -146,7 +150,12 @@ export class Panel {
     const parts = [trouble(reader), bestList(reader), viewControls(reader)];
     this.#session = session;
     this.#parts = [...parts, question];
-    this.#forecasting = h("details", {}, h("summary", {}, "Forecast"), question.element);
+    this.#forecasting = h(
+      "details",
+      { toggle: () => this.#forecasting.scrollIntoView({ block: "nearest" }) },
+      h("summary", {}, "Forecast"),
+      question.element,
+    );
     this.#body = h(
       "div",
       { class: "surface panel stack", id: "panel", hidden: true },

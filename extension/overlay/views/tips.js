@@ -133,7 +133,7 @@ export class Tips {
         h(
           "div",
           { class: "actions" },
-          h("span", { class: "muted" }, `${counted(remaining, "more tip")} left`),
+          h("span", { class: "muted" }, counted(remaining, "more tip")),
           button("Skip", () => this.#next()),
           h("button", { type: "submit", class: "primary" }, "Save and next"),
         ),
