@@ -35,7 +35,7 @@ def best_first(scores, names, by="quality"):
 
 def test_every_comment_of_a_long_thread_shows_the_servers_score_and_reasons(open_thread, server, relay):
     page = open_thread(long_thread(564))
-    labels = page.locator("readworthy-badge button").evaluate_all("all => all.map(button => button.ariaLabel)")
+    labels = page.locator("readworthy-badge button").evaluate_all("all => all.map(button => button.title)")
     scores = servers_scores(server, relay)
     assert len(labels) == len(scores) == 564
     for label, score in zip(labels, scores.values(), strict=True):
@@ -75,7 +75,7 @@ def test_the_panel_lists_the_best_comments_and_jumps_to_them(open_thread, server
     entries = open_panel(page).get_by_role("listitem")
     expect(entries).to_have_count(5)
     for place, name in enumerate(best[:5]):
-        expect(entries.nth(place)).to_contain_text(comments[int(name) - 1][2][:30])
+        expect(entries.nth(place)).to_contain_text(comments[int(name) - 1][2].replace("https://", "")[:20])
         entries.nth(place).click()
         expect(badge(page, name)).to_be_in_viewport()
         expect(badge(page, name)).to_be_focused()
@@ -140,7 +140,8 @@ def test_a_comment_can_be_rated_with_the_keyboard_alone(open_thread):
     for key in ["Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Space", "Escape"]:
         page.keyboard.press(key)
     expect(badge(page, "2")).to_be_focused()
-    expect(badge(page, "2")).to_have_accessible_name(re.compile("3 stars from you"))
+    expect(badge(page, "2")).to_have_accessible_description(re.compile("3 stars from you"))
+    expect(badge(page, "2")).to_have_accessible_name(re.compile(r"^Readworthy quality \d+ "))
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

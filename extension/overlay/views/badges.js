@@ -115,15 +115,14 @@ export class Badges {
     const stars = session.myRating(id);
     return redraw(button, [state, quality, reasons, flag, stars], () => {
       const note = flag ? FLAGS[flag].label : score ? reasons[0] : stateOf(session).toLowerCase();
-      // It begins with what is shown, so that a reader can say it to voice control.
-      const spoken = [
+      const whole = [
         quality !== null && `quality ${Math.round(quality)}`,
         note,
-        stars && `${counted(stars, "star")} from you`,
         ...reasons.filter((reason) => reason !== note),
+        stars && `${counted(stars, "star")} from you`,
       ];
       host.dataset.state = state;
-      button.title = button.ariaLabel = `Readworthy: ${spoken.filter(Boolean).join(", ")}`;
+      button.title = `Readworthy: ${whole.filter(Boolean).join(", ")}`;
       return [
         qualityChip(quality),
         Boolean(note) && h("span", { class: `note ${flag ?? ""}` }, note),
