@@ -7,14 +7,11 @@ from statistics import median_low
 
 from sqlite_utils import Database
 
-from readworthy_server.labels.fairness import cap
+from readworthy_server.labels.fairness import reader_weights
 from readworthy_worker.records import Comment, Label
 
 CORRECTION = 5  # Brand's c: it pulls the ratio of a comment with few votes towards a half
 ALLOWANCE = 50_000
-# In a large community one reader's capped share adds little, so a flood, which may well be false, is left out whole.
-LARGE_COMMUNITY = 20
-FLOOD = 10  # times the cap
 
 Votes = tuple[int | None, int | None]
 Report = tuple[int, int | None, int | None]  # comment row, likes, dislikes
@@ -31,11 +28,10 @@ def reported_votes(db: Database, community: set[int]) -> dict[int, Votes]:
             where banned_at is null group by reader"""
         )
     )
-    limit = cap(given, community, ALLOWANCE)
+    weights = reader_weights(given, community, ALLOWANCE)
     reports = []
     for reader, count in given.items():
-        if len(community) < LARGE_COMMUNITY or count <= FLOOD * limit:
-            reports += _sample(db, reader, limit)
+        reports += _sample(db, reader, round(count * weights[reader]))
     return _medians(reports)
 
 
@@ -61,7 +57,7 @@ def vote_labels(comments: Sequence[Comment]) -> dict[str, dict[int, Label]]:
     }
 
 
-def _sample(db: Database, reader: int, limit: float) -> list[Report]:
+def _sample(db: Database, reader: int, limit: int) -> list[Report]:
     """As many of a reader's threads as fit the limit. They stay whole, or their shares of votes would be wrong."""
     by_thread: defaultdict[int, list[Report]] = defaultdict(list)
     query = """select thread, comment, vote_reports.likes, vote_reports.dislikes

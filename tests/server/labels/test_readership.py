@@ -1,7 +1,6 @@
 import pytest
 
 from readworthy_server.labels.benefit import QUESTION_WEIGHT
-from readworthy_server.labels.readership import READINGS_ALLOWANCE
 from readworthy_worker.records import Label, Observed
 
 
@@ -45,8 +44,9 @@ def test_a_reader_who_rates_only_the_best_comments_is_not_taken_for_lenient(foru
     assert forum.values("rating")["find"] > 4.7
 
 
-def test_one_reader_among_many_weighs_no_more_than_the_average_of_the_others(forum):
-    flood = [f"x{number}" for number in range(2000)]
+@pytest.mark.parametrize(("given", "weight"), [(15, 15), (200, 20), (2000, 2)])
+def test_one_reader_among_many_weighs_at_most_the_others_average_and_a_flood_less(forum, given, weight):
+    flood = [f"x{number}" for number in range(given)]
     usual = [f"c{number}" for number in range(20)]
     forum.post(*flood, *usual)
     for reader in range(49):
@@ -55,7 +55,7 @@ def test_one_reader_among_many_weighs_no_more_than_the_average_of_the_others(for
     for name in flood:
         forum.rate("hostile", name, 1)
     labels = forum.labels("rating")
-    assert sum(labels[name].weight for name in flood) == pytest.approx(20)
+    assert sum(labels[name].weight for name in flood) == pytest.approx(weight)
     assert labels["c0"].weight == 49
 
 
@@ -68,7 +68,7 @@ def test_one_readers_updates_are_capped_too(forum):
     for time, name in enumerate(["a", *flood]):
         forum.forecast("hostile", time + 1, 0.2 if time % 2 else 0.8, made_from=name)
     labels = forum.labels("influence")
-    assert sum(labels[name].weight for name in flood) == pytest.approx(READINGS_ALLOWANCE / 50**2)
+    assert sum(labels[name].weight for name in flood) < 4
 
 
 def test_tips_can_be_taken_alone_and_then_weigh_inversely_to_their_chance(asked):

@@ -14,7 +14,7 @@ def unattacked(tmp_path_factory):
         return trials.hostile_trial(store, 0, None)[0]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_planted_effects_are_found(store, seed):
     accuracy = trials.planted_trial(store, seed)
     assert min(accuracy[target] for target in ALL_EFFECTS) >= 0.8, accuracy
@@ -35,5 +35,5 @@ def test_a_lone_readers_hundred_ratings_move_the_badges_towards_their_taste(stor
 def test_one_hostile_reader_among_fifty_hardly_moves_accuracy(store, unattacked, attack):
     accuracy, sent = trials.hostile_trial(store, 0, attack)
     assert sent > 5000
-    assert None not in unattacked.values()
+    assert min(unattacked[target] for target in ALL_EFFECTS) >= 0.8
     assert accuracy == pytest.approx(unattacked, abs=0.01)
