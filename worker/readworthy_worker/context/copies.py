@@ -11,13 +11,13 @@ from readworthy_worker.text.tokens import Tokens, tally
 
 SHINGLE = 4
 MIN_SHINGLES = 3  # six words: many people write "thank you so much" unprompted
-BORROWED_SHARE = 0.25  # less than this is the ordinary overlap of people who discuss one thing
+COPY_SHARE = 0.4  # less than this is a quotation, or the overlap of people who discuss one thing
 _THREAD_MIXER = np.uint64(0xD1B54A32D192ED03)  # any large odd number
 
 
 @dataclass(frozen=True)
 class Copies:
-    share: Floats  # of each comment's runs of words, those that the article or another comment had first
+    share: Floats  # of each comment's runs of words, those that the article or another comment had first; 0 if few
     source: Ints  # the row of the chief source; -1 for the article, or for none
     repeated: Floats  # of each comment's runs of words, those that it had already used
     borrowed: Bools  # for each token of `batch.own`
@@ -51,7 +51,7 @@ def find_copies(batch: Batch, position: Position) -> Copies:
     by_source.data[by_source.data < MIN_SHINGLES] = 0  # a set phrase, shared by chance
     run_count = np.maximum(np.diff(words.starts) - SHINGLE + 1, 0)
     share = ratio(by_source.sum(axis=1), run_count)
-    share[share < BORROWED_SHARE] = 0
+    share[share < COPY_SHARE] = 0
     borrowers = np.flatnonzero(share)
     source = np.full(len(batch), -1)
     borrowed = np.zeros(len(batch.own.ids), np.bool_)

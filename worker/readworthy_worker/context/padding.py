@@ -19,8 +19,10 @@ DENSITY_OFFSET = 3
 TYING_SPECIFICITY = 0.6  # a vaguer word does not tie two sentences together
 LENIENT_TYING_SPECIFICITY = 0.3  # where the topic is unknown, there is less ground to call a sentence unrelated
 MIN_TAIL_WORDS = 12
+MIN_PADDING_TOKENS = 10
 WORDS_PER_SPECIFIC = 12
 OPENING_WORDS = 8
+_LEVELS = 15  # specificity rides through the sort in the lowest bits
 
 
 def find_salad(tokens: Tokens) -> Bools:
@@ -56,6 +58,7 @@ class Mentions:
     first: Ints
     last: Ints
     specificity: Floats
+    token_sentence: Ints  # for each token; that of the last word before it, if it is no word
     sentence_row: Ints
     sentence_words: Ints
 
@@ -67,7 +70,9 @@ class Mentions:
         uses = words.stem[tokens.ids[places]]
         # Sentences are numbered through the batch, so one sort of stem and sentence also groups each stem by row.
         bits = len(starts).bit_length()
-        ordered = np.sort(uses << bits | sentence[places])
+        levels = np.round(usage().specificity(words) * _LEVELS).astype(np.intp)[tokens.ids[places]]
+        ordered = np.sort((uses << bits | sentence[places]) * (_LEVELS + 1) + levels)
+        ordered, levels = np.divmod(ordered, _LEVELS + 1)
         stem, where = ordered >> bits, ordered & (1 << bits) - 1
         sentence_row = tokens.row[starts]
         key = sentence_row[where] * words.stem_count + stem
@@ -80,7 +85,8 @@ class Mentions:
             stem=stem[opens],
             first=where[opens],
             last=where[closes],
-            specificity=usage().specificity(words)[stem[opens]],
+            specificity=levels[opens] / _LEVELS,
+            token_sentence=sentence,
             sentence_row=sentence_row,
             sentence_words=np.bincount(sentence[words.is_word[tokens.ids] & counted], minlength=len(starts)),
         )
@@ -91,6 +97,13 @@ def backed_words(mentions: Mentions) -> Floats:
     row = mentions.sentence_row
     backing = WORDS_PER_SPECIFIC * np.bincount(mentions.first, mentions.specificity, len(row))
     return np.minimum(mentions.sentence_words, backing + OPENING_WORDS * (np.diff(row, prepend=-1) > 0))  # type: ignore[no-any-return]
+
+
+def without_filler(tokens: Tokens, mentions: Mentions, filler: Bools) -> Tokens:
+    """A closing "Thanks!" stays: it says something about the writer, and is too short to pad with."""
+    sentence = mentions.token_sentence
+    padding = np.append(filler, False)[sentence] & (np.append(mentions.sentence_row, -1)[sentence] == tokens.row)
+    return tokens.keep(~(padding & (tokens.count(padding) >= MIN_PADDING_TOKENS)[tokens.row]))
 
 
 def find_filler(mentions: Mentions, relevant: Bools, has_topic: Bools) -> Bools:

@@ -7,19 +7,29 @@ except that of two comments which share a passage the later one has borrowed it.
 import numpy as np
 
 from readworthy_worker.context.copies import Copies
-from readworthy_worker.context.padding import Mentions, backed_words, find_filler, find_salad
+from readworthy_worker.context.padding import Mentions, backed_words, find_filler, find_salad, without_filler
 from readworthy_worker.features import Batch
+from readworthy_worker.features.style import text_features
 from readworthy_worker.text.arrays import Bools, Floats, Ints, owners, ratio
 from readworthy_worker.text.splitting import Kind
+from readworthy_worker.text.tokens import Tokens
 
+# Averages that filler would shift. The models get these of the prose alone.
+STYLE_OF_PROSE = (
+    *("word_length", "sentence_length", "stop_words", "spelling"),
+    *("reading_ease", "grade", "sentiment", "subjectivity"),
+)
 GENERIC_WEIGHT = 0.25  # of a word such as "think", when two texts are compared
 MIN_TOPIC_STEMS = 2
-THEME_SHARE = 0.08  # of the other top-level comments; without an article to go by, any one of them will do
+THEME_SHARE = 0.08  # of the other top-level comments
 WORDS_PER_STEM = 1.5
 
 
-def substance_features(batch: Batch, copies: Copies) -> dict[str, Floats]:
-    """A feature is NaN where it cannot be known, such as relevance to an article that the page does not have."""
+def find_substance(batch: Batch, copies: Copies) -> tuple[Tokens, dict[str, Floats]]:
+    """Each comment's prose without its filler, and the features.
+
+    A feature is NaN where it cannot be known, such as relevance to an article that the page does not have.
+    """
     own, dense, count = batch.own, batch.dense, len(batch)
     salad = find_salad(own)
     mentions = Mentions.of(own, ~(salad | copies.borrowed))
@@ -39,7 +49,7 @@ def substance_features(batch: Batch, copies: Copies) -> dict[str, Floats]:
     users = np.bincount(theme, parent < 0)[theme] - (parent < 0)
     opens = ~is_reply & (distinct > 0)
     others = np.bincount(batch.thread, opens)[batch.thread] - opens
-    is_theme = users >= np.maximum(THEME_SHARE * others * has_article, 1)[rows]
+    is_theme = users >= np.maximum(THEME_SHARE * others, 1)[rows]
 
     filler = find_filler(mentions, in_article | in_topic | is_theme, has_topic)
     said = ~filler[mentions.first]
@@ -54,7 +64,9 @@ def substance_features(batch: Batch, copies: Copies) -> dict[str, Floats]:
     tokens = np.diff(own.starts)
     last_kind = np.full(count, -1)
     last_kind[tokens > 0] = own.words.kind[own.ids[own.starts[1:][tokens > 0] - 1]]
-    return {
+    prose = without_filler(own, mentions, filler)
+    style = text_features(prose, batch.quoted, batch.code_length)
+    return prose, {name: style[name] for name in STYLE_OF_PROSE} | {
         "substance": np.log1p((words + WORDS_PER_STEM * (kept + specific)) / 2),  # about the log of honest length
         "specificity": ratio(specific, kept),
         "topic_words": np.where(has_topic, np.log1p(on_topic), np.nan),
@@ -72,7 +84,7 @@ def substance_features(batch: Batch, copies: Copies) -> dict[str, Floats]:
         ),
         "repeated_share": copies.repeated,
         "copied_share": copies.share,
-        "variety": np.diff(own.stem_counts.indptr).astype(np.float64),
+        "variety": np.diff(prose.stem_counts.indptr).astype(np.float64),
     }
 
 

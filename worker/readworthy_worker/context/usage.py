@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from readworthy_worker.features.key_index import KeyIndex
 from readworthy_worker.text.arrays import Floats, Ints, Keys
+from readworthy_worker.text.lexicon import TAG_NUMBER
 from readworthy_worker.text.words import Words
 
 USAGE_FILE = Path(__file__).with_name("usage.npz")
 
 STEPS_PER_NAT = 16
+OTHER_THAN_NOUN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +36,11 @@ class Usage:
         return classes
 
     def specificity(self, words: Words) -> Floats:
-        """For each stem, from 0 ("basically") to 1 ("equity")."""
-        by_stem = np.ones(words.stem_count)
+        """For each word, from 0 ("basically") to 1 ("equity"). It is mostly nouns that name a subject."""
+        values = np.ones(len(words.text))
         found, positions = self._indexes[1].find(words.stem_key)
-        by_stem[words.stem[found]] = self.stem_specificity[positions]
-        return by_stem
+        values[found] = self.stem_specificity[positions]
+        return np.where(words.tag <= TAG_NUMBER["NNPS"], values, values * OTHER_THAN_NOUN)
 
 
 @cache

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from readworthy_worker.features import FAMILIES, Vocabulary
-from readworthy_worker.models.inputs import Inputs, united
+from readworthy_worker.models.inputs import Inputs, View, united
 from readworthy_worker.models.storage import require
 from readworthy_worker.text.arrays import Bools, Floats
 
@@ -43,7 +43,7 @@ class Curve:
 class Terms:
     vocabulary: Vocabulary
     weights: Floats
-    damped: bool  # whether each term counts for less in a longer comment
+    view: View  # in the prose, each term also counts for less the longer the comment is
 
     def __post_init__(self) -> None:
         vocabulary = self.vocabulary
@@ -52,8 +52,8 @@ class Terms:
 
     def __call__(self, inputs: Inputs) -> Floats:
         family = self.vocabulary.family
-        total = (inputs.terms[family] @ self.aligned(inputs.vocabularies[family])).astype(np.float64)
-        return total * damping(inputs) if self.damped else total
+        total = (inputs.terms[family, self.view] @ self.aligned(inputs.vocabularies[family])).astype(np.float64)
+        return total * damping(inputs) if self.view == "prose" else total
 
     def aligned(self, vocabulary: Vocabulary) -> np.ndarray:
         """The weights in the columns of a larger vocabulary, as `united` makes it."""
@@ -69,11 +69,11 @@ class Terms:
 
     def strongest(self, count: int) -> "Terms":
         kept = np.sort(np.argsort(-np.abs(self.weights), kind="stable")[:count])
-        return Terms(self.vocabulary.select(kept), self.weights[kept], self.damped)
+        return Terms(self.vocabulary.select(kept), self.weights[kept], self.view)
 
     def plus(self, other: "Terms") -> "Terms":
         (vocabulary,) = united([self.vocabulary, other.vocabulary]).values()
-        return Terms(vocabulary, (self.aligned(vocabulary) + other.aligned(vocabulary)).astype(np.float64), self.damped)
+        return Terms(vocabulary, (self.aligned(vocabulary) + other.aligned(vocabulary)).astype(np.float64), self.view)
 
 
 def damping(inputs: Inputs) -> Floats:
@@ -115,9 +115,9 @@ class Additive:
         curves = dict(self.curves)
         for name, curve in other.curves.items():
             curves[name] = curves[name].plus(curve) if name in curves else curve
-        merged: dict[tuple[str, bool], Terms] = {}
+        merged: dict[tuple[str, View], Terms] = {}
         for terms in [*self.terms, *other.terms]:
-            kind = (terms.vocabulary.family, terms.damped)
+            kind = (terms.vocabulary.family, terms.view)
             merged[kind] = merged[kind].plus(terms) if kind in merged else terms
         kept = [terms.strongest(MAX_TERMS) for terms in merged.values()]
         return Additive(curves, kept, self.typical_wording + other.typical_wording)

@@ -1,18 +1,20 @@
 """Everything that a model may look at, by name. Training and scoring both build it here."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from readworthy_worker.context.copies import find_copies
 from readworthy_worker.context.position import Position
-from readworthy_worker.context.substance import substance_features
+from readworthy_worker.context.substance import find_substance
 from readworthy_worker.features import Batch, Vocabulary
 from readworthy_worker.text.arrays import Bools, Floats, Ints, starts_of
 
 Columns = Mapping[str, Floats]
+View = Literal["whole", "prose"]  # a comment's own text, or that without its filler
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Inputs:
 
     columns: Columns
     vocabularies: Mapping[str, Vocabulary]  # by family
-    terms: Mapping[str, "csr_array[np.float32]"]  # by family, with its vocabulary's columns
+    terms: Mapping[tuple[str, View], "csr_array[np.float32]"]  # by family and view, with its vocabulary's columns
     thread: Ints
     siblings: Ints
     source: Ints  # the row that a copy was taken from, or -1
@@ -31,16 +33,18 @@ class Inputs:
         return len(self.thread)
 
     @classmethod
-    def of(cls, batch: Batch, vocabularies: Mapping[str, Vocabulary]) -> "Inputs":
+    def of(cls, batch: Batch, vocabularies: Mapping[str, Vocabulary], views: Collection[View]) -> "Inputs":
         position = Position(batch)
         copies = find_copies(batch, position)
         comments = [comment for thread in batch.threads for comment in thread.comments]
-        columns = batch.dense | position.features | substance_features(batch, copies)
+        prose, substance = find_substance(batch, copies)
+        columns = batch.dense | position.features | substance
         columns["time"] = position.time
         columns["likes"] = _counts(comment.likes for comment in comments)
         columns["dislikes"] = _counts(comment.dislikes for comment in comments)
         columns["parent_obscurity"] = _parent_obscurity(batch, columns["likes"])
-        terms = {family: vocabulary.transform(batch) for family, vocabulary in vocabularies.items()}
+        texts = {"whole": batch, "prose": replace(batch, own=prose)}
+        terms = {(name, view): known.transform(texts[view]) for name, known in vocabularies.items() for view in views}
         for matrix in terms.values():
             np.sqrt(matrix.data, out=matrix.data)  # a second use of anything tells less than the first
         return cls(columns, vocabularies, terms, batch.thread, position.siblings, copies.source, batch.english)
@@ -52,7 +56,7 @@ class Inputs:
         return cls(
             {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns},
             parts[0].vocabularies,
-            {family: vstack([part.terms[family] for part in parts], format="csr") for family in parts[0].terms},
+            {kind: vstack([part.terms[kind] for part in parts], format="csr") for kind in parts[0].terms},
             np.concatenate([part.thread + first_threads[n] for n, part in enumerate(parts)]),
             np.concatenate([part.siblings + first_rows[n] for n, part in enumerate(parts)]),
             np.concatenate([np.where(p.source < 0, -1, p.source + first_rows[n]) for n, p in enumerate(parts)]),
@@ -66,7 +70,7 @@ class Inputs:
         return Inputs(
             {name: column[rows] for name, column in self.columns.items()},
             self.vocabularies,
-            {family: matrix[rows] for family, matrix in self.terms.items()},
+            {kind: matrix[rows] for kind, matrix in self.terms.items()},
             self.thread[rows],
             self.siblings[rows],
             place[self.source[rows]],

@@ -10,7 +10,7 @@ import numpy as np
 from readworthy_worker.features import Vocabulary, chunked, describe
 from readworthy_worker.model_files import version_of
 from readworthy_worker.models import storage
-from readworthy_worker.models.additive import WORDING
+from readworthy_worker.models.additive import WORDING, Terms
 from readworthy_worker.models.head import TEXT, TEXT_LEAD, Head, shares
 from readworthy_worker.models.inputs import Inputs, united
 from readworthy_worker.models.phrases import TOPIC_OF
@@ -53,7 +53,11 @@ class Model:
     @cached_property
     def vocabularies(self) -> dict[str, Vocabulary]:
         """Shared by all heads, so that a comment's terms are looked up once."""
-        return united(t.vocabulary for head in self.heads.values() for part in head.additives for t in part.terms)
+        return united(terms.vocabulary for terms in self._terms)
+
+    @property
+    def _terms(self) -> list[Terms]:
+        return [terms for head in self.heads.values() for part in head.additives for terms in part.terms]
 
     @cached_property
     def _explainers(self) -> dict[str, Explainer]:
@@ -71,7 +75,7 @@ class Model:
         ids = [comment.id for thread in threads for comment in thread.comments]
         if not ids:
             return []
-        inputs = Inputs.of(describe(threads), self.vocabularies)
+        inputs = Inputs.of(describe(threads), self.vocabularies, {terms.view for terms in self._terms})
         flags = {"not_english": ~inputs.english}
         values: dict[str, list[float | None]] = {}
         reasons: dict[str, list[list[str]]] = {}

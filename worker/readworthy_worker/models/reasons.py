@@ -23,6 +23,7 @@ class Explainer:
     def __init__(self, head: Head, ngrams: Vocabulary | None) -> None:
         self._head = head
         self._ngrams = ngrams
+        self._terms = next((terms for terms in head.additive.terms if terms.vocabulary.family == "ngram"), None)
 
     def __call__(self, inputs: Inputs, contributions: dict[str, Floats]) -> list[list[str]]:
         by_topic: dict[Topic, Floats] = {}
@@ -66,13 +67,14 @@ class Explainer:
         rises: NDArray[np.bool_],
     ) -> None:
         """Replace the general remark on wording by the comment's own phrase that did most in that direction."""
-        if self._ngrams is None:
+        if not self._terms:
             return
-        rows, places = np.nonzero(is_wording & (np.diff(inputs.terms["ngram"].indptr) > 0)[:, None])
+        matrix = inputs.terms["ngram", self._terms.view]
+        rows, places = np.nonzero(is_wording & (np.diff(matrix.indptr) > 0)[:, None])
         if not len(rows):
             return
         ranks, names = self._ranked_terms
-        used = inputs.terms["ngram"][rows]
+        used = matrix[rows]
         sign = np.where(rises[rows, places], 1, -1)
         best = sign * np.maximum.reduceat(ranks[used.indices] * sign.repeat(np.diff(used.indptr)), used.indptr[:-1])
         named = best * sign > 0
@@ -82,10 +84,8 @@ class Explainer:
     def _ranked_terms(self) -> tuple[Ints, dict[int, str]]:
         """Each n-gram's rank by weight, signed like the weight; 0 for punctuation and the likes of "of the"."""
         assert self._ngrams is not None
-        weights = np.zeros(len(self._ngrams))
-        for terms in self._head.additive.terms:
-            if terms.vocabulary.family == "ngram":
-                weights += terms.aligned(self._ngrams)
+        assert self._terms is not None
+        weights = self._terms.aligned(self._ngrams)
         table = lexicon()
         is_stop = table.entries["is_stop"].tolist()
         columns = [

@@ -1,6 +1,6 @@
 """For one score and one network of sites: the candidates, and what each predicts for threads that it never saw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -13,8 +13,8 @@ from readworthy_worker.text.arrays import Bools, Floats
 from readworthy_worker.training import recipes
 from readworthy_worker.training.learners import Learner, Split
 from readworthy_worker.training.measures import Correlation, Measure, PairAccuracy
-from readworthy_worker.training.pairs import timing_balanced
-from readworthy_worker.training.table import FOLDS, VOTE_TARGETS, Table
+from readworthy_worker.training.pairs import READER_EVIDENCE, timing_balanced
+from readworthy_worker.training.table import FOLDS, READER_TARGETS, VOTE_TARGETS, Table
 
 LENGTH = "length"
 AMPLE_TEST = 15_000  # comments; once so many are held out, further folds are not worth their time
@@ -35,7 +35,6 @@ class Contest:
     measure: Measure
     candidates: dict[str, Candidate]
     untestable: Bools  # rows that the starter model, which candidates build on, has learned from
-    tick: Callable[[float], None] = lambda _: None
     _finished: dict[tuple[str, int | None], Head | None] = field(default_factory=dict)
 
     @cached_property
@@ -49,8 +48,7 @@ class Contest:
     def predictions(self) -> dict[str, Floats]:
         table, tested = self.learner.table, self.held_out & self.measure.evidence
         predictions = {}
-        for done, (name, candidate) in enumerate(self.candidates.items()):
-            self.tick(done / len(self.candidates))
+        for name, candidate in self.candidates.items():
             predictions[name] = np.zeros(len(table))
             for site in np.unique(table.site[tested]).tolist() if candidate.by_site else [None]:
                 own = Split(site=site).rows(table)
@@ -84,41 +82,37 @@ def contests_for(target: str, own: Learner, pooled: Learner, untestable: Bools) 
     """The contests that may decide a score, the weightier first. `pooled` holds the evidence of every network."""
     table = own.table
 
-    def candidates(
-        evidence: tuple[str, ...], name: str, fit: Callable[[Learner, Split], Head | None], local: bool = False
+    def scopes(
+        name: str, evidence: Sequence[str], method: Callable[[Learner], Callable[..., Head | None]], *arguments: str
     ) -> dict[str, Candidate]:
-        found = {name: Candidate(partial(fit, own), table)}
-        if pooled.table.labelled(*evidence).sum() > table.labelled(*evidence).sum():
-            found[f"{name}, all sites"] = Candidate(partial(fit, pooled), pooled.table)
-        if local and len(np.unique(table.site[table.labelled(*evidence)])) > 1:
-            found[f"{name}, this site"] = Candidate(partial(fit, own), table, by_site=True)
+        """One way of fitting, on the network's evidence, on everyone's, and (for matters of taste) on each site's."""
+        fit = partial(method(own), *arguments)
+        found = {name: Candidate(fit, table)}
+        labelled = table.labelled(*evidence)
+        if pooled.table.labelled(*evidence).sum() > labelled.sum():
+            found[f"{name}, all sites"] = Candidate(partial(method(pooled), *arguments), pooled.table)
+        if evidence[0] in READER_TARGETS and len(np.unique(table.site[labelled])) > 1:
+            found[f"{name}, this site"] = Candidate(fit, table, by_site=True)
         return found
 
-    if target == "quality":
-        voted = candidates(("popularity",), "votes", lambda learner, split: learner.from_votes(split))
-        judged = candidates(
-            ("rating", "editor_pick", "benefit"), "readers", lambda learner, split: learner.from_readers(split), True
-        )
-        only_benefit = not table.labelled("rating", "editor_pick").any()
-        by_readers = PairAccuracy("pairs ranked as readers did", table, own.reader_pairs, only_benefit)
-        balanced = timing_balanced(own.vote_pairs, table.inputs.columns["time"])
-        by_votes = PairAccuracy("sibling pairs ranked as voted, timing balanced", table, balanced)
-        judged[LENGTH] = Candidate(partial(own.from_length, own.reader_pairs, False), table)
-        if len(own.vote_pairs):
-            judged["votes"] = voted["votes"]
-        voted[LENGTH] = Candidate(partial(own.from_length, own.vote_pairs, True), table)
-        return [
-            Contest(target, own, m, entrants, untestable) for m, entrants in ((by_readers, judged), (by_votes, voted))
-        ]
+    if target != "quality":
+        entrants = {LENGTH: Candidate(partial(own.from_labels, target, LENGTH), table)}
+        if target in VOTE_TARGETS:
+            entrants |= scopes("trees", [target], lambda learner: learner.with_trees, target)
+        else:
+            for name in recipes.FROM_LABELS:
+                entrants |= scopes(name, [target], lambda learner: learner.from_labels, target, name)
+        return [Contest(target, own, Correlation(table, target), entrants, untestable)]
 
-    entrants = {LENGTH: Candidate(partial(own.from_labels, target, LENGTH), table)}
-    if target in VOTE_TARGETS:
-        entrants |= candidates((target,), "trees", lambda learner, split: learner.with_trees(target, split))
-    else:
-        for name in recipes.FROM_LABELS:
-            entrants |= candidates((target,), name, partial(_from_labels, target, name), local=True)
-    return [Contest(target, own, Correlation(table, target), entrants, untestable)]
-
-
-def _from_labels(target: str, name: str, learner: Learner, split: Split) -> Head | None:
-    return learner.from_labels(target, name, split)
+    voted = {LENGTH: Candidate(partial(own.from_length, own.vote_pairs, True), table)}
+    voted |= scopes("votes", ["popularity"], lambda learner: learner.from_votes)
+    judged = {LENGTH: Candidate(partial(own.from_length, own.reader_pairs, False), table)}
+    if len(own.vote_pairs):
+        judged["votes"] = voted["votes"]
+    for name in recipes.PRIORS_FROM_READERS:
+        judged |= scopes(name, list(READER_EVIDENCE), lambda learner: learner.from_readers, name)
+    only_benefit = not table.labelled("rating", "editor_pick").any()
+    by_readers = PairAccuracy("pairs ranked as readers did", table, own.reader_pairs, only_benefit)
+    balanced = timing_balanced(own.vote_pairs, table.inputs.columns["time"])
+    by_votes = PairAccuracy("sibling pairs ranked as voted, timing balanced", table, balanced)
+    return [Contest(target, own, by_readers, judged, untestable), Contest(target, own, by_votes, voted, untestable)]

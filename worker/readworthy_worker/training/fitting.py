@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, diags_array, hstack
 
 from readworthy_worker.models.additive import Additive, Curve, Terms, damping
-from readworthy_worker.models.inputs import Inputs
+from readworthy_worker.models.inputs import Inputs, View
 from readworthy_worker.text.arrays import Floats, Ints
 from readworthy_worker.training.losses import Loss
 
@@ -19,16 +19,17 @@ BEND = 0.5  # the freedom of a curve's bends, beside that of its slope
 SEGMENTS = 4
 MIN_USES = 3
 START_PENALTY = 20
+LENGTH_PENALTY = 10
 
 
 @dataclass(frozen=True)
 class Recipe:
-    features: Sequence[str]
+    features: Sequence[str]  # the first is a length, which nearly always matters and so is hardly held back
     families: Mapping[str, float] = field(default_factory=dict)  # each with the freedom of its terms
     segments: Mapping[str, int] = field(default_factory=lambda: {"log_length": 8})
     curve_penalty: float = 30
     term_penalty: float = 5
-    damped: bool = False
+    view: View = "whole"
     screen: float = 0  # if set, only terms with at least this t statistic are fitted
 
 
@@ -52,8 +53,11 @@ def fit_additive(
     plain = [_standard(column) for column in (*earlier, *(inputs.columns[name][rows] for name in controls))]
     dense = np.vstack([np.ones(len(rows)), *plain, *(basis.design for basis in bases.values())], dtype=np.float32)
     offset = sum((start.slope * column for start, column in zip(starts, plain, strict=False)), np.zeros(len(rows)))
-    penalties = np.full(len(dense), recipe.curve_penalty, np.float64)
-    penalties[: 1 + len(plain)] = [1, *[START_PENALTY] * len(starts), *[1] * len(controls)]
+    by_curve = [LENGTH_PENALTY if name == recipe.features[0] else recipe.curve_penalty for name in bases]
+    penalties = np.repeat(
+        np.array([1, START_PENALTY, 1, *by_curve], np.float64),
+        [1, len(starts), len(controls), *(len(basis.design) for basis in bases.values())],
+    )
 
     columns, sparse = _term_design(inputs, rows, recipe)
     if recipe.screen:
@@ -65,8 +69,8 @@ def fit_additive(
     solution = _solve(loss, offset, dense, sparse, penalties)
 
     sizes = np.cumsum([1 + len(plain), *(len(basis.design) for basis in bases.values())])
-    leading, *by_curve, by_term = np.split(solution, sizes)
-    curves = {name: bases[name].curve(c) for name, c in zip(bases, by_curve, strict=True) if len(c)}
+    leading, *coefficients, by_term = np.split(solution, sizes)
+    curves = {name: bases[name].curve(c) for name, c in zip(bases, coefficients, strict=True) if len(c)}
     wording = float((sparse @ by_term).mean())
     additive = Additive(curves, _terms(inputs, recipe, columns, by_term), wording)
     intercept = float(leading[0]) + wording
@@ -133,11 +137,13 @@ def _standard(values: Floats) -> Floats:
 
 def _term_design(inputs: Inputs, rows: Ints, recipe: Recipe) -> tuple[Ints, csr_array]:
     """The terms that these rows use: their columns among the recipe's families side by side, and their matrix."""
-    parts = [inputs.terms[family][rows] * np.float32(freedom) for family, freedom in recipe.families.items()]
+    parts = [
+        inputs.terms[family, recipe.view][rows] * np.float32(freedom) for family, freedom in recipe.families.items()
+    ]
     matrix = hstack(parts, format="csr") if parts else csr_array((len(rows), 0), dtype=np.float32)
     columns = np.flatnonzero(np.bincount(matrix.indices) >= MIN_USES)
     matrix = matrix[:, columns]
-    if recipe.damped:
+    if recipe.view == "prose":
         matrix = diags_array(damping(inputs)[rows].astype(np.float32)) @ matrix
     return columns, csr_array(matrix)
 
@@ -156,6 +162,6 @@ def _terms(inputs: Inputs, recipe: Recipe, columns: Ints, weights: Floats) -> li
         vocabulary = inputs.vocabularies[family]
         own = (columns >= first) & (columns < first + len(vocabulary))
         if own.any():
-            terms.append(Terms(vocabulary.select(columns[own] - first), weights[own] * freedom, recipe.damped))
+            terms.append(Terms(vocabulary.select(columns[own] - first), weights[own] * freedom, recipe.view))
         first += len(vocabulary)
     return terms

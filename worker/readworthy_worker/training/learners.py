@@ -70,13 +70,13 @@ class Learner:
     def _from_votes(self, split: Split) -> Head | None:
         return self._prior(self.vote_pairs.within(split.rows(self.table)), recipes.PRIOR, self._starts, timed=True)
 
-    def _from_readers(self, split: Split) -> Head | None:
+    def _from_readers(self, name: str, split: Split) -> Head | None:
         """Readers' judgement adjusts what the votes taught. In one fit, a hundred ratings would drown in the votes."""
         voted = self.from_votes(Split(split.held_out))
         pairs = self.reader_pairs.within(split.rows(self.table))
         return self._prior(
             pairs,
-            recipes.PRIOR_FROM_READERS,
+            recipes.PRIORS_FROM_READERS[name],
             [Start(voted.additive, USUAL_SLOPE)] if voted else self._starts,
             timed=False,
         )
@@ -116,7 +116,7 @@ class Learner:
         """Trees predict a comment's votes against its thread's mean, which is all that a ranking needs."""
         table, inputs = self.table, self.table.inputs
         known = table.labelled(target)
-        rows = np.flatnonzero(split.rows(table) & known)
+        rows = np.flatnonzero(split.rows(table) & known & (inputs.thread_total(known) > 1))
         if not len(rows):
             return None
         likes, dislikes = np.nan_to_num(inputs.columns["likes"]), np.nan_to_num(inputs.columns["dislikes"])

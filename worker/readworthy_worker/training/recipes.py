@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from readworthy_worker.features import THREAD_FEATURES
 from readworthy_worker.training.fitting import Recipe
 
 # The prior of quality has only these. None of them grows when a comment is repeated, or knows its time or replies.
@@ -11,8 +12,11 @@ STYLE = (
     *("word_length", "sentence_length", "stop_words", "reading_ease", "grade", "sentiment", "subjectivity"),
 )
 _PRIOR_TERMS = {"ngram": 0.15, "pos": 0.5, "concept": 0.06}
-PRIOR = Recipe(("substance", *STYLE), _PRIOR_TERMS, curve_penalty=250, term_penalty=4, damped=True)
-PRIOR_FROM_READERS = replace(PRIOR, curve_penalty=60, term_penalty=0.3)
+PRIOR = Recipe(("substance", *STYLE), _PRIOR_TERMS, curve_penalty=250, term_penalty=4, view="prose")
+PRIORS_FROM_READERS = {
+    "readers": replace(PRIOR, curve_penalty=60, term_penalty=0.3),
+    "readers’ key terms": replace(PRIOR, families={"ngram": 1.0}, curve_penalty=100, term_penalty=1, screen=3),
+}
 PRIOR_FROM_LENGTH = Recipe(("substance",))
 # The starter model serves sites that it has never seen. Wording and tone do not carry over to them; these do.
 _PORTABLE = ("substance", "topic_words", "themes", "has_link", "has_quote", "numbers", "capitals")
@@ -21,13 +25,13 @@ PORTABLE_TRUST = 0.5  # in all but substance
 PORTABLE_SLOT_SLOPE = -0.6  # Stack Exchange hides its replies far more than most sites do
 TIMING = ("timeliness", "delay", "earlier", "elder_siblings", "after_parent")
 
-LENGTH = Recipe(("log_length",), curve_penalty=1)
-_TEXT = ("log_length", "substance", "complexity", "sentences", "lines", "quoted_share", *STYLE)
+LENGTH = Recipe(("log_length",))
+_TEXT = ("log_length", "substance", "complexity", "sentences", "lines", "quoted_share", *STYLE, *THREAD_FEATURES)
 _ALL_TERMS = {"ngram": 1.0, "pos": 3.0, "concept": 1.0}
 FROM_LABELS = {
-    "style": Recipe(_TEXT, curve_penalty=100),
-    "wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=100, term_penalty=1000),
-    "close wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=100, term_penalty=50),
+    "style": Recipe(_TEXT, curve_penalty=200),
+    "wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=200, term_penalty=2000),
+    "close wording": Recipe(_TEXT, _ALL_TERMS, curve_penalty=200, term_penalty=100),
     "key terms": Recipe(_TEXT, {"ngram": 1.0}, curve_penalty=300, term_penalty=30, screen=3.5),
 }
 

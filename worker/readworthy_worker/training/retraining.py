@@ -109,7 +109,7 @@ def fit_model(data: Sequence[LabelledThread]) -> Model:
         return Model({})
     with threadpool_limits(1):
         learner, whole = Learner(tabulate(data, ()), Model({})), Split()
-        heads = {"quality": learner.from_readers(whole) or learner.from_votes(whole)}
+        heads = {"quality": learner.from_readers("readers", whole) or learner.from_votes(whole)}
         heads |= {target: learner.with_trees(target, whole) for target in VOTE_TARGETS}
         heads |= {target: learner.from_labels(target, "wording", whole) for target in READER_TARGETS}
         return _as_stored({t: learner.finished(t, head, learner.table) for t, head in heads.items() if head})

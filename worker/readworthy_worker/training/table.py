@@ -11,7 +11,7 @@ import numpy as np
 
 from readworthy_worker.features import Batch, Vocabulary, chunked, describe
 from readworthy_worker.models.head import Provenance
-from readworthy_worker.models.inputs import Inputs, united
+from readworthy_worker.models.inputs import Inputs, View, united
 from readworthy_worker.records import TARGETS, LabelledThread
 from readworthy_worker.text.arrays import Bools, Floats, Ints, Keys
 
@@ -96,9 +96,10 @@ def tabulate(
             groups.setdefault(labelled.group, len(groups))
 
     shared, sizes = united(vocabularies), [len(batch.threads) for batch in batches]
+    views: list[View] = ["prose", "whole"] if any(not all(_lacks(t)) for t in threads) else ["prose"]
     parts: list[Inputs] = []
     while batches:  # a batch is let go as soon as it is read, as all their caches together would be large
-        parts.append(Inputs.of(batches.pop(0), shared))
+        parts.append(Inputs.of(batches.pop(0), shared, views))
         progress(0.6 + 0.4 * len(parts) / len(sizes))
     inputs = Inputs.joined(parts, sizes)
 
@@ -127,7 +128,7 @@ def _by_network(data: Sequence[LabelledThread]) -> list[list[LabelledThread]]:
     """Each network's threads, in an order that does not depend on the order given. Readers' evidence comes first."""
     networks: defaultdict[str, list[LabelledThread]] = defaultdict(list)
     sizes: defaultdict[str, int] = defaultdict(int)
-    for labelled in sorted(data, key=lambda t: (_kinds(t), key_of(t.group), t.thread.thread_id)):
+    for labelled in sorted(data, key=lambda t: (_lacks(t), key_of(t.group), t.thread.thread_id)):
         network = network_of(labelled.thread.site)
         if labelled.thread.comments and sizes[network] < MAX_COMMENTS:
             networks[network].append(labelled)
@@ -135,7 +136,7 @@ def _by_network(data: Sequence[LabelledThread]) -> list[list[LabelledThread]]:
     return [networks[name] for name in sorted(networks)]
 
 
-def _kinds(labelled: LabelledThread) -> list[bool]:
+def _lacks(labelled: LabelledThread) -> list[bool]:
     return [not labelled.labels.get(target) for target in reversed(READER_TARGETS)]
 
 

@@ -11,8 +11,9 @@ from readworthy_worker.training.contests import Contest
 from readworthy_worker.training.measures import Estimate, Marks
 
 CURRENT = "current"
-RISK = 0.01  # of promoting pure luck, shared among a contest's candidates
-BENEFIT_RISK = 0.002  # a false claim about what helps readers does the most harm
+RISK = 0.025  # of promoting pure luck, shared among a contest's candidates
+BENEFIT_RISK = 0.005  # a false claim about what helps readers does the most harm
+FOLD_OVERLAP = 2**0.5  # a fluke that two folds share is counted from both sides, which can double the variance
 DISSENT_RISK = 0.005  # of a site's leaving its network's choice by luck
 
 
@@ -49,7 +50,7 @@ class Trial:
     def is_clear(self) -> bool:
         measure, estimate = self.contest.measure, self.estimates[self.best]
         risk = (BENEFIT_RISK if measure.by_question else RISK) / len(self.contest.candidates)
-        return estimate.value - estimate.margin(risk) > measure.chance
+        return estimate.value - FOLD_OVERLAP * estimate.margin(risk) > measure.chance
 
     def contradicts(self, network: "Trial") -> bool:
         """Whether these rows clearly favour another model, or show less than half of the network's effect."""
@@ -114,9 +115,7 @@ class Judge:
         local, network = self._trial(site, rival), self._trial(None, rival)
         has_relatives = network and (not local or local.rows.sum() < network.rows.sum())
         if network and has_relatives and network.is_clear and not (local and local.contradicts(network)):
-            by_site = network.best != CURRENT and self.contest.candidates[network.best].by_site
-            if not by_site:
-                return network.verdict(" on this site and its relatives")
+            return network.verdict(" on this site and its relatives")
         return local.verdict() if local else None
 
     def _run_trial(self, site: int | None, rival: Head | None) -> Trial | None:
@@ -124,7 +123,11 @@ class Judge:
         rows = self._fresh(rival) if site is None else self._fresh(rival) & (self._table.site == site)
         if contest.measure.shortfall(rows):
             return None
-        predictions = contest.predictions | ({CURRENT: self._predict(rival)} if rival else {})
+        predictions = {
+            n: p for n, p in contest.predictions.items() if site is not None or not contest.candidates[n].by_site
+        }
+        if rival:
+            predictions[CURRENT] = self._predict(rival)
         return Trial(contest, rows, {name: contest.measure.marks(p, rows) for name, p in predictions.items()})
 
     def _unseen_rows(self, rival: Head | None) -> Bools:
