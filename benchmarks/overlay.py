@@ -118,6 +118,14 @@ def measure_tasks(browser: Chromium, url: str, figures: Figures) -> None:
             note_tasks(figures, step, page, partial(page.keyboard.press, key))
 
 
+def pair_anew(browser: Chromium, store: Store) -> None:
+    with store.write() as db:
+        code = readers.invite(db)
+    with browser.own_page("settings") as settings:
+        settings.evaluate("chrome.storage.local.remove('pairing')")
+    browser.pair(code)
+
+
 @click.command(help=__doc__)
 @click.argument("saved", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--runs", default=5)
@@ -133,15 +141,12 @@ def main(saved: Path, runs: int) -> None:
             Chromium(playwright, shutil.which("chromium") or "chromium", Path(folder), server.settings.url)
         ) as browser,
     ):
-        settings = browser.own_page("settings")
         for _ in range(runs):
+            pair_anew(browser, store)
             with browser.context.new_page() as page:
                 note_tasks(figures, "Loading with the site off", page, partial(page.goto, url))
-            with store.write() as db:
-                code = readers.invite(db)
-            settings.evaluate("chrome.storage.local.remove('pairing')")
-            browser.pair(code)
-            browser.turn_on(url)
+                note_tasks(figures, "Turning on", page, partial(browser.turn_on, url))
+            pair_anew(browser, store)
             comments = measure_load(browser, url, figures)
             measure_tasks(browser, url, figures)
 

@@ -18,8 +18,9 @@ function failureOf({ status, headers }, said) {
   const message = sentence(said ?? `the server answered ${status}; check its address`);
   const retryMs = 1000 * Number(headers.get("Retry-After")) || 0;
   if (status === 401) return new Failure("unpaired", "The server no longer knows this browser. Pair it again.");
-  // An answer that is not the API's comes from a proxy in front of it, so it is no verdict on the request.
-  if (!said) return new Failure("unreachable", message, retryMs);
+  if (status === 413) return new Failure("refused", said ? message : "This page is too large for the server's proxy.");
+  // A proxy's answer, or a server that is set up for another address, is no verdict on the request itself.
+  if (!said || status === 400 || status === 403) return new Failure("unreachable", message, retryMs);
   if (status === 429 || status >= 500) return new Failure("busy", message, retryMs);
   return new Failure(status === 404 ? "missing" : "refused", message);
 }

@@ -87,7 +87,8 @@ export class Reader {
     const theme = themeAround(comments[0]?.body ?? this.#document.body);
     host.dataset.theme = theme;
     // Outside the body, it disturbs no layout and outlives in-page navigation.
-    if (!host.isConnected) this.#document.documentElement.append(host);
+    const arriving = !host.isConnected;
+    if (arriving) this.#document.documentElement.append(host);
 
     this.weak = weakComments(session, this.threshold);
     const counts = (/** @type {Comment} */ comment) => !this.weak.has(comment) && !session.isOwn(comment.id);
@@ -95,6 +96,7 @@ export class Reader {
     this.#panel.draw();
     this.#card.draw();
     this.tips.draw();
+    if (arriving) await nextFrame();
     await this.#badges.draw(theme, signal);
     await this.#dimming.apply(session.thread.roots, this.weak, signal);
     await this.#sorting.apply(comments, sortedBy && ((id) => this.#sortValue(id, sortedBy)), signal);
@@ -130,15 +132,14 @@ export class Reader {
     this.overlay.update();
   }
 
-  /** Our elements go at once; a long thread takes some frames to get its order back. */
+  /** Nothing more is sent from here on, though a long thread takes some frames to be put back. */
   async leave() {
     this.#staying.abort();
     this.session.end();
     this.#dwelling.watch([]);
-    this.#dimming.restore();
-    this.#badges.remove();
     this.#shadow.host.remove();
-    await nextFrame();
+    await this.#badges.remove();
+    await this.#dimming.restore();
     await this.#sorting.restore();
   }
 

@@ -44,6 +44,7 @@ class Relay(LoopbackServer):
 
     def reset(self):
         self.down = False
+        self.error_page = None  # the status with which a proxy answers in the server's place
         self.loses_receipts = False  # events arrive, but their answers do not
         self.flowing.set()
         self.requests = []
@@ -62,6 +63,9 @@ class Forwarder(QuietHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         relay.flowing.wait()
         if relay.down:
+            return
+        if relay.error_page and self.command != "OPTIONS":
+            self.answer(relay.error_page, {"Access-Control-Allow-Origin": "*"}, b"<h1>Error</h1>")
             return
         headers = {name: value for name, value in self.headers.items() if name != "Host"}
         reply = httpx.request(

@@ -107,6 +107,34 @@ def test_a_forecast_whose_receipt_is_lost_is_sent_again_and_counts_once(browser,
     assert rows("forecasts", "probabilities") == [("[0.5, 0.5]",)]
 
 
+@pytest.mark.parametrize("status", [200, 404, 502])
+def test_a_proxys_page_in_place_of_the_servers_answer_loses_no_rating(open_thread, relay, rows, status):
+    page = open_thread()
+    relay.error_page = status
+    press(card := open_card(page, "2"), "4 stars")
+    expect(card).to_contain_text(KEPT)
+    expect(launcher(page)).to_contain_text("Server down")
+    relay.error_page = None
+    expect(card).not_to_contain_text(KEPT)
+    assert rows("ratings", "stars") == [(4,)]
+
+
+def test_a_change_that_is_refused_after_waiting_is_reported(browser, open_thread, server, relay, story):
+    page = open_thread()
+    panel = attach_question(page)
+    relay.down = True
+    press(panel, "Save forecast")
+    expect(panel).to_contain_text(KEPT)
+    page.close()
+    settings = browser.own_page("settings")
+    expect(settings.get_by_text("1 change waiting to be sent")).to_be_visible()
+    resolve(server, story, "annulled")
+    relay.down = False
+    browser.own_page("record")
+    expect(settings.get_by_role("listitem").filter(has_text="A forecast:")).to_be_visible()
+    expect(settings.get_by_text("waiting to be sent")).to_have_count(0)
+
+
 def test_a_forecast_is_updated_from_a_comment_in_one_click(open_thread, rows):
     page = open_thread()
     attach_question(page)

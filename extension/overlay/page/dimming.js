@@ -34,8 +34,8 @@ export class Dimming {
     await paced(this.#changes(new Set([...weak].map(({ body }) => body))), FADES_PER_FRAME, signal);
   }
 
-  restore() {
-    Array.from(this.#changes(new Set()));
+  async restore() {
+    await paced(this.#changes(new Set()), FADES_PER_FRAME);
     for (const root of this.#roots) {
       root.adoptedStyleSheets = [...root.adoptedStyleSheets].filter((sheet) => sheet !== this.#sheet);
     }

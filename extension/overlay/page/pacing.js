@@ -23,7 +23,11 @@ export async function nextFrame() {
  */
 export async function paced(changes, perFrame, signal) {
   const steps = changes[Symbol.iterator]();
-  for (let made = 1; !signal?.aborted && !steps.next().done; made++) {
-    if (made % perFrame === 0) await (document.hidden ? nextTask() : nextFrame());
+  const pause = () => (document.hidden ? nextTask() : nextFrame());
+  let made = 0;
+  while (!signal?.aborted && !steps.next().done) {
+    if (++made % perFrame === 0) await pause();
   }
+  // Whatever comes next gets a frame of its own.
+  if (made % perFrame) await pause();
 }

@@ -9,6 +9,7 @@ import { createShadow } from "./shadow.js";
 /** @import { Session } from "../session.js" */
 
 const BADGES_PER_FRAME = 128;
+const REMOVALS_PER_FRAME = 96;
 const HIGH = 75;
 const LOW = 40;
 const HIGHLIGHT = { outline: "2px solid #14a394", outlineOffset: "4px", borderRadius: "2px" };
@@ -61,19 +62,23 @@ export class Badges {
 
   remove() {
     this.#highlight?.cancel();
-    for (const { host } of this.#badges.values()) host.remove();
-    this.#badges.clear();
+    return paced(this.#removals(new Map()), REMOVALS_PER_FRAME);
+  }
+
+  /** @param {Map<string, Comment>} staying */
+  *#removals(staying) {
+    for (const [id, { host }] of this.#badges) {
+      if (staying.has(id)) continue;
+      this.#badges.delete(id);
+      if (host.parentNode) yield host.remove();
+    }
   }
 
   /** @param {string} theme */
   *#changes(theme) {
     /** @type {Map<string, Comment>} */
     const comments = this.#session.state === "unpaired" ? new Map() : this.#session.present;
-    for (const [id, { host }] of this.#badges) {
-      if (comments.has(id)) continue;
-      host.remove();
-      this.#badges.delete(id);
-    }
+    yield* this.#removals(comments);
     for (const { id, badgeAnchor } of comments.values()) {
       const { host, button } = this.#badges.get(id) ?? this.#create(id);
       const misplaced = host.parentNode !== badgeAnchor;

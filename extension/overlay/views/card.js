@@ -19,7 +19,7 @@ const MARGIN = 8;
 const within = (value, most) => Math.max(MARGIN, Math.min(value, most - MARGIN));
 
 /**
- * Under, above or beside the comment, so that it can still be read; failing that, by its badge.
+ * Beside, under or above the comment, so that it can still be read; failing that, by its badge.
  * @param {DOMRect} badge
  * @param {DOMRect} body
  * @param {number} width
@@ -29,9 +29,9 @@ function spotFor(badge, body, width, height) {
   const level = within(badge.top, innerHeight - height);
   const column = within(badge.left, innerWidth - width - 2 * MARGIN);
   const spots = [
+    { left: Math.max(body.right, badge.right) + 2 * MARGIN, top: level },
     { left: column, top: Math.max(body.bottom, badge.bottom) + MARGIN },
     { left: column, top: Math.min(body.top, badge.top) - height - MARGIN },
-    { left: body.right + MARGIN, top: level },
   ];
   const fits = spots.find(({ left, top }) => top >= 0 && top + height <= innerHeight && left + width <= innerWidth);
   return fits ?? { left: badge.right + MARGIN, top: level };
