@@ -96,7 +96,7 @@ def backed_words(mentions: Mentions) -> Floats:
     """Each sentence's words, as far as new and specific words back them. A repeated sentence has none."""
     row = mentions.sentence_row
     backing = WORDS_PER_SPECIFIC * np.bincount(mentions.first, mentions.specificity, len(row))
-    return np.minimum(mentions.sentence_words, backing + OPENING_WORDS * (np.diff(row, prepend=-1) > 0))  # type: ignore[no-any-return]
+    return np.minimum(mentions.sentence_words, backing + OPENING_WORDS * (np.diff(row, prepend=-1) > 0))
 
 
 def without_filler(tokens: Tokens, mentions: Mentions, filler: Bools) -> Tokens:

@@ -52,7 +52,7 @@ class Terms:
 
     def __call__(self, inputs: Inputs) -> Floats:
         family = self.vocabulary.family
-        total = (inputs.terms[family, self.view] @ self.aligned(inputs.vocabularies[family])).astype(np.float64)
+        total: Floats = (inputs.terms[family, self.view] @ self.aligned(inputs.vocabularies[family])).astype(np.float64)
         return total * damping(inputs) if self.view == "prose" else total
 
     def aligned(self, vocabulary: Vocabulary) -> np.ndarray:

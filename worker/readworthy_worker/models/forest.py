@@ -79,7 +79,7 @@ class Forest:
         return tables
 
     @cached_property
-    def _by_leaf(self) -> Floats:
+    def _by_leaf(self) -> np.ndarray:
         leaf = np.arange(LEAVES)
         inside = (leaf >= self.first[:, None]) & (leaf < self.end[:, None])
         moves = np.where(leaf < self.middle[:, None], self.left[:, None], self.right[:, None]) * inside

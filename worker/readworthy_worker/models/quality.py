@@ -100,7 +100,8 @@ def _typical(inputs: Inputs, votes: Floats, pull: Floats) -> Floats:
     def correction(group: Ints, doubt: float) -> Floats:
         """A step of Newton's method on the logarithm."""
         miss = np.bincount(group, np.log((votes + PRIOR_VOTES) / (expected + PRIOR_VOTES)))
-        return ratio(miss, np.bincount(group, expected / (expected + PRIOR_VOTES)) + doubt)[group]
+        slope = np.bincount(group, expected / (expected + PRIOR_VOTES)).astype(np.float64)
+        return ratio(miss, slope + doubt)[group]
 
     for _ in range(RESCALINGS if votes.any() else 0):
         expected = expected * np.exp(correction(inputs.thread, 0))
@@ -111,4 +112,4 @@ def _typical(inputs: Inputs, votes: Floats, pull: Floats) -> Floats:
 
 
 def percentile(deviations: Floats) -> Floats:
-    return np.interp(deviations, _DEVIATIONS, _PERCENTILES)
+    return np.asarray(np.interp(deviations, _DEVIATIONS, _PERCENTILES))

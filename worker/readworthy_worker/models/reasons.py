@@ -23,7 +23,7 @@ class Explainer:
     def __init__(self, head: Head, ngrams: Vocabulary | None) -> None:
         self._head = head
         self._ngrams = ngrams
-        self._terms = next((terms for terms in head.additive.terms if terms.vocabulary.family == "ngram"), None)
+        self._terms = [terms for terms in head.additive.terms if terms.vocabulary.family == "ngram"]
 
     def __call__(self, inputs: Inputs, contributions: dict[str, Floats]) -> list[list[str]]:
         by_topic: dict[Topic, Floats] = {}
@@ -69,7 +69,7 @@ class Explainer:
         """Replace the general remark on wording by the comment's own phrase that did most in that direction."""
         if not self._terms:
             return
-        matrix = inputs.terms["ngram", self._terms.view]
+        matrix = inputs.terms["ngram", "whole" if any(terms.view == "whole" for terms in self._terms) else "prose"]
         rows, places = np.nonzero(is_wording & (np.diff(matrix.indptr) > 0)[:, None])
         if not len(rows):
             return
@@ -84,8 +84,7 @@ class Explainer:
     def _ranked_terms(self) -> tuple[Ints, dict[int, str]]:
         """Each n-gram's rank by weight, signed like the weight; 0 for punctuation and the likes of "of the"."""
         assert self._ngrams is not None
-        assert self._terms is not None
-        weights = self._terms.aligned(self._ngrams)
+        weights = np.sum([terms.aligned(self._ngrams) for terms in self._terms], axis=0)
         table = lexicon()
         is_stop = table.entries["is_stop"].tolist()
         columns = [

@@ -61,8 +61,10 @@ def fit_additive(
 
     columns, sparse = _term_design(inputs, rows, recipe)
     if recipe.screen:
-        nothing = csr_array((len(rows), 0), dtype=np.float32)
-        scores = _solve(loss, offset, dense, nothing, penalties) @ dense + offset
+        # With raw length accounted for, "the" is not picked merely for being in longer comments.
+        length = _Basis(inputs.columns["log_length"][rows], SEGMENTS).design
+        known, nothing = np.vstack([dense, length]), sparse[:, :0]
+        scores = _solve(loss, offset, known, nothing, np.append(penalties, np.ones(len(length)))) @ known + offset
         kept = _significant(sparse, loss, scores, recipe.screen)
         sparse, columns = sparse[:, kept], columns[kept]
     penalties = np.append(penalties, np.full(len(columns), recipe.term_penalty))
@@ -96,8 +98,11 @@ def _solve(loss: Loss, offset: Floats, dense: np.ndarray, sparse: csr_array, pen
         total = np.concatenate([dense @ pull, sparse.T @ pull]) + penalties * weights
         return value + float(penalties @ weights**2) / 2, total * scale
 
-    options = {"maxiter": ITERATIONS, "maxcor": 6, "ftol": 1e-7}
-    return np.asarray(minimize(objective, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x * scale)
+    start = np.zeros(len(scale))
+    found = minimize(
+        objective, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS, "maxcor": 6, "ftol": 1e-7}
+    )
+    return np.asarray(found.x * scale)
 
 
 class _Basis:
@@ -144,7 +149,7 @@ def _term_design(inputs: Inputs, rows: Ints, recipe: Recipe) -> tuple[Ints, csr_
     columns = np.flatnonzero(np.bincount(matrix.indices) >= MIN_USES)
     matrix = matrix[:, columns]
     if recipe.view == "prose":
-        matrix = diags_array(damping(inputs)[rows].astype(np.float32)) @ matrix
+        return columns, csr_array(diags_array(damping(inputs)[rows].astype(np.float32)) @ matrix)
     return columns, csr_array(matrix)
 
 

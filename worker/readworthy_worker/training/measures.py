@@ -124,4 +124,7 @@ class Correlation(Measure):
             spread = float(np.sqrt(weights @ centred**2 / weights.sum())) if len(values) else 0.0
             return centred / spread if spread > 1e-9 else np.zeros(len(values))
 
-        return Marks(standard(predicted[rows]) * standard(self._values[rows]), weights, cluster, cluster)
+        x, y = standard(predicted[rows]), standard(self._values[rows])
+        r = float(np.average(x * y, weights=weights)) if len(weights) else 0.0
+        # Each comment's influence on r: these average to r, and their spread is its error.
+        return Marks(x * y + r * (1 - (x**2 + y**2) / 2), weights, cluster, cluster)

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from readworthy_worker.models import Model
-from readworthy_worker.models.head import Head
+from readworthy_worker.models.head import Head, Provenance
 from readworthy_worker.records import TARGETS, LabelledThread
 from readworthy_worker.training.contests import contests_for
 from readworthy_worker.training.learners import Learner, Split
@@ -73,12 +72,8 @@ def _verdicts(
         for step, target in enumerate(TARGETS):
             done = (rows_done + len(table) * step / len(TARGETS)) / len(pooled.table)
             progress(f"testing {target} on {network or 'the site'}", READING_SHARE + (1 - READING_SHARE) * done)
-            builds_on_starter = own.starter is not None and target not in READER_TARGETS
-            seen = (
-                table.seen_by(own.starter.provenance)
-                if own.starter and builds_on_starter
-                else np.zeros(len(table), bool)
-            )
+            builds_on = own.starter if target not in READER_TARGETS else None
+            seen = table.seen_by(builds_on.provenance if builds_on else Provenance())
             judges = [Judge(contest) for contest in contests_for(target, own, pooled, seen)]
             for site in sites:
                 yield site, *_settle(target, judges, key_of(site), serving[site].heads.get(target))
@@ -86,21 +81,23 @@ def _verdicts(
 
 
 def _settle(target: str, judges: list[Judge], site: int, current: Head | None) -> tuple[Verdict, Head | None]:
-    """Readers have the first say on quality; where they settle nothing, the votes decide."""
-    verdict = Verdict(target, False, NO_EVIDENCE)
-    for judge in judges:
-        table = judge.contest.learner.table
-        is_last = judge is judges[-1] and verdict.reason == NO_EVIDENCE
-        sources = table.labelled(*(QUALITY_SOURCES if target == "quality" else (target,)))
-        if not ((sources if is_last else judge.contest.measure.evidence) & (table.site == site)).any():
-            continue
-        verdict = judge(site, current)
-        if verdict.promoted and verdict.winner:
-            head = judge.contest.final(verdict.winner, site)
-            return replace(verdict, promoted=head is not None), head
-        if verdict.winner == CURRENT and current and site in current.provenance.sites:
-            break
-    return verdict, None
+    """Quality may have two judges. Readers have the first say; where they settle nothing, the votes decide."""
+    table = judges[0].contest.learner.table
+    own = table.site == site
+    if not (table.labelled(*(QUALITY_SOURCES if target == "quality" else [target])) & own).any():
+        return Verdict(target, False, NO_EVIDENCE), None
+    judge, *others = [judge for judge in judges if (judge.contest.measure.evidence & own).any()] or judges[:1]
+    verdict = judge(site, current)
+    has_own_head = current is not None and site in current.provenance.sites
+    if others and not verdict.promoted and not (has_own_head and verdict.winner == CURRENT):
+        verdict = others[0](site, current)
+        # New votes must not wipe out the readers' taste, which is learned again on top of them.
+        if verdict.promoted and has_own_head and (with_taste := judge(site, None)).promoted:
+            verdict = with_taste
+        else:
+            judge = others[0]
+    head = judge.contest.final(verdict.winner, site) if verdict.promoted and verdict.winner else None
+    return replace(verdict, promoted=head is not None), head
 
 
 def fit_model(data: Sequence[LabelledThread]) -> Model:

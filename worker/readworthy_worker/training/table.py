@@ -14,6 +14,7 @@ from readworthy_worker.models.head import Provenance
 from readworthy_worker.models.inputs import Inputs, View, united
 from readworthy_worker.records import TARGETS, LabelledThread
 from readworthy_worker.text.arrays import Bools, Floats, Ints, Keys
+from readworthy_worker.training.outliers import implausible_votes
 
 FOLDS = 4
 VOTE_TARGETS = ("popularity", "engagement")
@@ -50,7 +51,7 @@ class Table:
     fold: Ints
     proxy: Bools
     values: dict[str, Floats]  # by score
-    weights: dict[str, Floats]  # 0 where there is no label, or the comment is not English
+    weights: dict[str, Floats]  # 0 where there is no label, the comment is not English, or its votes are implausible
     digests: dict[str, Keys]  # of the labels of the comment's thread; 0 where it has none
 
     def __len__(self) -> int:
@@ -107,11 +108,15 @@ def tabulate(
         return np.array(list(keys), np.uint64)[inputs.thread]
 
     labels = {target: _labels(threads, target, inputs) for target in (*VOTE_TARGETS, *READER_TARGETS)}
+    site = by_row(key_of(labelled.thread.site) for labelled in threads)
+    implausible = implausible_votes(inputs, site, labels["popularity"][1] > 0)
+    for target in VOTE_TARGETS:
+        labels[target][1][implausible] = 0
     digests = {target: by_row(_digest(labelled, target) for labelled in threads) for target in labels}
     digests["quality"] = np.bitwise_xor.reduce([digests[target] for target in QUALITY_SOURCES])
     return Table(
         inputs,
-        site=by_row(key_of(labelled.thread.site) for labelled in threads),
+        site=site,
         thread=by_row(
             key_of(labelled.thread.site, labelled.thread.thread_id or labelled.group) for labelled in threads
         ),

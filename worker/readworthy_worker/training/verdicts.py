@@ -11,7 +11,7 @@ from readworthy_worker.training.contests import Contest
 from readworthy_worker.training.measures import Estimate, Marks
 
 CURRENT = "current"
-RISK = 0.025  # of promoting pure luck, shared among a contest's candidates
+RISK = 0.05  # of promoting pure luck, shared among a contest's candidates
 BENEFIT_RISK = 0.005  # a false claim about what helps readers does the most harm
 FOLD_OVERLAP = 2**0.5  # a fluke that two folds share is counted from both sides, which can double the variance
 DISSENT_RISK = 0.005  # of a site's leaving its network's choice by luck
