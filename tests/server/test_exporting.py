@@ -51,7 +51,7 @@ def community(store, tmp_path):
         with store.write() as db:
             snapshot = snapshots.find(db, token, key)
             visit = Visit(db, reader, snapshot.thread, snapshots.members_of(db, snapshot.id))
-            questions.attach(db, visit.thread, reader, "Will it?", None, None, None)
+            questions.attach(db, visit.thread, "Will it?", None, None, None)
             now = time.time() - 100
             visit.forecast([0.5, 0.5], None, now, None)
             tip = visit.draw_tip(exclude=["b"]).id

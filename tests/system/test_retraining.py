@@ -66,7 +66,7 @@ def test_a_corrupt_model_is_mended_from_redis_or_else_reported_and_stood_in_for(
         assert (reply["model"], path.read_bytes(), problems) == (version, sound, "")
     else:
         assert reply["model"] == "starter"
-        assert f"{version} is damaged" in problems
+        assert f"{version} is missing, damaged" in problems
 
 
 def test_the_schedule_retrains_once_there_is_enough_new_evidence(tmp_path):

@@ -81,6 +81,9 @@ class LabelledThread:
     proxy: bool = False  # as in Observed
 
 
-def split_net_score(score: int) -> tuple[int, int]:
-    """Likes and dislikes, for a site that shows only their difference."""
-    return max(score, 0), max(-score, 0)
+def votes_from(likes: int | None, dislikes: int | None, score: int | None) -> tuple[int | None, int | None]:
+    """Likes and dislikes, also for a site that shows only their difference."""
+    if likes is not None or score is None:
+        return likes, dislikes
+    dislikes = max(-score, abs(dislikes or 0))
+    return score + dislikes, dislikes

@@ -7,7 +7,7 @@ from readworthy_server.api.auth import auth
 from readworthy_server.api.bodies import InvitationIn, OutcomeIn, Paging
 from readworthy_server.api.context import current_store, wake_dispatcher
 from readworthy_server.api.fields import seconds
-from readworthy_server.api.replies import HealthOut, InvitationOut, JobOut, QuestionOut, QuestionsOut
+from readworthy_server.api.replies import AdminQuestionOut, HealthOut, InvitationOut, JobOut, QuestionsOut
 from readworthy_server.learning import jobs
 from readworthy_server.queueing.health import check_health
 from readworthy_server.store import questions, readers
@@ -42,15 +42,15 @@ def list_questions(page: Paging) -> QuestionsOut:
     """List the questions."""
     with current_store().read() as db:
         return QuestionsOut(
-            questions=[QuestionOut.of(found) for found in questions.list_questions(db, page.after, page.limit)]
+            questions=[AdminQuestionOut.of(found) for found in questions.list_questions(db, page.after, page.limit)]
         )
 
 
 @blueprint.put("/admin/questions/<row:question>/outcome")
 @admin_only
 @blueprint.input(OutcomeIn, arg_name="verdict")
-@blueprint.output(QuestionOut)
-def settle_question(question: int, verdict: OutcomeIn) -> QuestionOut:
+@blueprint.output(AdminQuestionOut)
+def settle_question(question: int, verdict: OutcomeIn) -> AdminQuestionOut:
     """Resolve, correct, annul or reopen a question."""
     with current_store().write() as db:
         match verdict.outcome:
@@ -60,7 +60,7 @@ def settle_question(question: int, verdict: OutcomeIn) -> QuestionOut:
                 questions.annul(db, question)
             case outcome:
                 questions.resolve(db, question, outcome, seconds(verdict.known_at))
-        return QuestionOut.of(questions.get_question(db, question))
+        return AdminQuestionOut.of(questions.get_question(db, question))
 
 
 @blueprint.post("/admin/invitations")

@@ -21,7 +21,7 @@ from readworthy_server.api.fields import (
     seconds,
 )
 from readworthy_server.identity import identify
-from readworthy_worker.records import Comment, Thread, split_net_score
+from readworthy_worker.records import Comment, Thread, votes_from
 
 
 class CommentIn(Body):
@@ -36,9 +36,7 @@ class CommentIn(Body):
     score: NetVotes | None = Field(default=None, description="Likes minus dislikes, where a site shows only that.")
 
     def record(self) -> Comment:
-        likes, dislikes = self.likes, self.dislikes
-        if likes is None and self.score is not None:
-            likes, dislikes = split_net_score(self.score)
+        likes, dislikes = votes_from(self.likes, self.dislikes, self.score)
         return Comment(
             self.id, self.text, self.parent_id or None, self.author, self.by_op, seconds(self.time), likes, dislikes
         )

@@ -1,7 +1,8 @@
 """What replies hold."""
 
+from dataclasses import asdict
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, RootModel
 
@@ -12,32 +13,33 @@ from readworthy_server.queueing.health import Health
 from readworthy_server.store.questions import Question, State
 
 
-class QuestionOut(BaseModel):
-    id: int
+class QuestionFields(BaseModel):
     title: str
     text: str | None
     options: list[str] | None
     closes: datetime | None
     state: State
     outcome: list[float] | None
-    my_forecast: list[float] | None
 
     @classmethod
-    def of(cls, question: Question, my_forecast: list[float] | None = None) -> "QuestionOut":
-        return cls(
-            id=question.id,
-            title=question.title,
-            text=question.text,
-            options=question.options,
-            closes=moment(question.closes),
-            state=question.state,
-            outcome=question.outcome,
-            my_forecast=my_forecast,
+    def of(cls, question: Question, **more: object) -> Self:
+        return cls.model_validate(
+            asdict(question) | {"closes": moment(question.closes), "state": question.state} | more
         )
 
 
+class QuestionOut(QuestionFields):
+    """For a reader. It has no id, whose order would show which threads others had opened."""
+
+    my_forecast: list[float] | None
+
+
+class AdminQuestionOut(QuestionFields):
+    id: int
+
+
 class QuestionsOut(BaseModel):
-    questions: list[QuestionOut]
+    questions: list[AdminQuestionOut]
 
 
 class ThreadOut(BaseModel):

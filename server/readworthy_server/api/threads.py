@@ -31,7 +31,7 @@ def send_thread(page: ThreadIn) -> Response:
     """Send a page's comments for scoring."""
     charge_for(len(page.comments))
     key = snapshots.submit(
-        current_store(), current_token(), page.record(), canonical_url(page.url), current_reader().id
+        current_store(), current_token(), page.record(), canonical_url(page.url, page.thread_id), current_reader().id
     )
     wake_dispatcher()
     return _reply(key)
@@ -54,8 +54,8 @@ def attach_question(key: str, asked: QuestionIn) -> QuestionOut:
     """Attach a forecasting question to the thread."""
     with current_store().write() as db:
         visit = open_visit(db, key)
-        questions.attach(db, visit.thread, visit.reader, asked.title, asked.text, asked.options, seconds(asked.closes))
-        return QuestionOut.of(questions.get_question(db, visit.thread), own_forecast(db, visit.reader, visit.thread))
+        questions.attach(db, visit.thread, asked.title, asked.text, asked.options, seconds(asked.closes))
+        return _for_reader(db, questions.get_question(db, visit.thread))
 
 
 @blueprint.post("/threads/<key>/tips")
@@ -76,6 +76,10 @@ def open_visit(db: Database, key: str) -> Visit:
     return Visit(db, current_reader().id, snapshot.thread, snapshots.members_of(db, snapshot.id))
 
 
+def _for_reader(db: Database, question: questions.Question) -> QuestionOut:
+    return QuestionOut.of(question, my_forecast=own_forecast(db, current_reader().id, question))
+
+
 def _reply(key: str) -> Response:
     store, reader = current_store(), current_reader().id
     snapshot = snapshots.find_current(store, current_token(), key)
@@ -87,14 +91,14 @@ def _reply(key: str) -> Response:
             retry_ms=None,
             problem=None,
             model=snapshot.model,
-            question=QuestionOut.of(question, own_forecast(db, reader, snapshot.thread)) if question else None,
+            question=_for_reader(db, question) if question else None,
             scores=[],
         )
         scores = []
         if snapshot.queued_at is None:
             scores = badges_of(db, snapshot, reader)
         else:
-            reply.pending, reply.model = snapshot.size, None
+            reply.pending = snapshot.size
             reply.problem = scoring_problem(db, store.settings)
             ahead = snapshots.backlog(db, until=snapshot.queued_at).comments
             reply.retry_ms = 2000 if reply.problem else min(40 + ahead // COMMENTS_PER_MILLISECOND, 2000)

@@ -41,11 +41,14 @@ def import_market(store: Store, name: str, progress: Progress = lambda _stage, _
 
 
 def refresh_markets(store: Store) -> None:
-    """Import again each unsettled market that was imported, or whose question a reader attached."""
+    """Import again each unsettled market that was imported, or on which a reader has forecast."""
     slugs = store.db.execute(
         """select thread_id from threads t join questions q on q.thread = t.id
-        where site = ? and (market is not null or reader is not null or not imported)
-            and (outcome is null and not annulled or resolved > ?)
+        where site = ? and not annulled and iif(
+            market is null,
+            outcome is null and exists (select 1 from forecasts where thread = t.id and received_at is not null),
+            outcome is null or resolved > ?
+        )
         order by random()""",  # so that markets which keep failing cannot always stand before the rest
         [SITE, time.time() - CORRECTION_DAYS * DAY],
     ).fetchall()

@@ -1,11 +1,13 @@
 """A Manifold market as rows of the import format."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from readworthy_server import limits
 from readworthy_server.importers.manifold_api import Answer, Bet, Market, MarketComment
 from readworthy_server.importers.rich_text import plain_text
+from readworthy_server.store.readers import DAY
 from readworthy_server.tables import cells
 from readworthy_server.tables.schema import CommentRow, ForecastRow, QuestionRow, Row
 from readworthy_server.tables.times import LATEST
@@ -54,20 +56,22 @@ class MarketRows:
             yield row
         if self.has_one_outcome:
             yield self._question()
-            for bet, time, before, after in self._price_moves(bets):
+            for bet, placed, before, after in self._price_moves(bets):
                 reply_to = bet.reply_to_comment_id if bet.reply_to_comment_id in shown else None
                 if reply_to or not bet.is_api:  # a program read no comments
                     yield ForecastRow(
                         site=SITE,
                         thread_id=self.slug,
                         user=names.get(bet.user_id, bet.user_id),
-                        time=time,
+                        time=placed,
                         previous=before,
                         probabilities=after,
                         comment_id=reply_to,
                     )
 
     def _comment(self, comment: MarketComment, author: str) -> CommentRow:
+        posted = _seconds(comment.created_time)
+        settled = (posted or 0) <= time.time() - DAY  # imported counts are final
         return CommentRow(
             site=SITE,
             thread_id=self.slug,
@@ -75,10 +79,10 @@ class MarketRows:
             parent_id=comment.reply_to_comment_id,
             author=author,
             by_op=comment.user_id == self.market.creator_id,
-            time=_seconds(comment.created_time),
+            time=posted,
             text=_clipped(plain_text(comment.content) or comment.text, limits.COMMENT_CHARACTERS) or "",
-            likes=max(comment.likes or 0, 0),
-            dislikes=max(comment.dislikes or 0, 0),
+            likes=max(comment.likes or 0, 0) if settled else None,
+            dislikes=max(comment.dislikes or 0, 0) if settled else None,
         )
 
     def _question(self) -> QuestionRow:
@@ -116,15 +120,15 @@ class MarketRows:
         places = {answer.id: place for place, answer in enumerate(self.answers)}
         prices = [1.0] * len(places)
         for bet in sorted(bets, key=lambda bet: bet.created_time or 0):
-            time, before, after = _seconds(bet.created_time), bet.prob_before, bet.prob_after
-            if bet.is_redemption or time is None or before is None or after is None or before == after:
+            placed, before, after = _seconds(bet.created_time), bet.prob_before, bet.prob_after
+            if bet.is_redemption or placed is None or before is None or after is None or before == after:
                 continue  # bookkeeping, or an order that has not moved the price
             if binary:
-                yield bet, time, cells.yes_or_no(before), cells.yes_or_no(after)
+                yield bet, placed, cells.yes_or_no(before), cells.yes_or_no(after)
             elif (place := places.get(bet.answer_id or bet.outcome or "")) is not None:
                 previous = _with_price(prices, place, before)
                 prices = _with_price(previous, place, after)
-                yield bet, time, previous, prices
+                yield bet, placed, previous, prices
 
 
 def _with_price(prices: list[float], place: int, price: float) -> list[float]:

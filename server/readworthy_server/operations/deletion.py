@@ -38,7 +38,11 @@ def delete_site(store: Store, site: str) -> None:
             version for (version,) in db.execute("delete from promotions where site = ? returning version", [site])
         }
         if not threads and not versions:
-            raise NotFoundError(f"nothing is stored for {site}; the dashboard lists the sites")
+            within = db.execute("select site from threads where instr(site, ?) = 1", [f"{site}/"]).fetchone()
+            cure = (
+                f"its parts, such as {within[0]}, are sites of their own" if within else "the dashboard lists the sites"
+            )
+            raise NotFoundError(f"nothing is stored for {site}; {cure}")
         versions -= {version for (version,) in db.execute("select version from promotions")}
     for version in versions:
         model_path(store.settings.models_folder, version).unlink(missing_ok=True)

@@ -17,8 +17,6 @@ _QUERIES = {
     "comments_on_page": f"select {_THREAD}, c.comment_id from witnesses {_ON_COMMENT}",
     "forecasts": f"""select {_THREAD}, c.comment_id, e.probabilities, e.time, e.tip from forecasts e
         join threads t on t.id = e.thread left join comments c on c.id = e.comment where e.reader = ?""",
-    "questions": f"""select {_THREAD}, e.title, e.text, e.options, e.opened as time from questions e
-        join threads t on t.id = e.thread where e.reader = ?""",
 }
 
 
@@ -29,4 +27,4 @@ def personal_data(db: Database, reader: int) -> dict[str, list[dict[str, Any]]]:
 def _readable(row: dict[str, Any]) -> dict[str, Any]:
     if row.get("time") is not None:
         row["time"] = datetime.fromtimestamp(row["time"], UTC).isoformat()
-    return row | {name: json.loads(row[name]) for name in ("probabilities", "options") if row.get(name)}
+    return row | ({"probabilities": json.loads(row["probabilities"])} if "probabilities" in row else {})

@@ -3,8 +3,6 @@
 import shutil
 import time
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 
 from sqlite_utils import Database
 
@@ -12,13 +10,12 @@ from readworthy_server.learning.registry import serving_version
 from readworthy_server.limits import MEBIBYTE
 from readworthy_server.settings import Settings
 from readworthy_server.store.snapshots import backlog
-from readworthy_worker.model_files import ModelFileError, model_path, read_model
-from readworthy_worker.records import STARTER_VERSION
 from readworthy_worker.tasks.broker import RECORDER, SCORER, TRAINER
 from readworthy_worker.tasks.consumer import DEAD_AFTER_SECONDS
 
 FORGET_WORKER_SECONDS = 600
 STUCK_SECONDS = 120
+RECENT_SNAPSHOTS = 500
 FULL_DISK_BYTES = MEBIBYTE
 
 
@@ -68,7 +65,7 @@ def check_health(db: Database, settings: Settings) -> Health:
     problems = [stalled] if stalled else []
     if count_alive(db, RECORDER) and not count_alive(db, TRAINER):
         problems.append("No trainer is running, so nothing is retrained, refreshed or pruned.")
-    problems += _model_problems(db, settings.models_folder)
+    problems += _model_problems(db)
     query = "select name, role, seen_at, seen_at > ? from workers order by role, name"
     workers = [
         Worker(name, role, seen, bool(alive))
@@ -77,20 +74,17 @@ def check_health(db: Database, settings: Settings) -> Health:
     return Health(not stalled, problems, workers, *backlog(db))
 
 
-def _model_problems(db: Database, folder: Path) -> list[str]:
-    sites = db.execute("select distinct site from promotions").fetchall()
-    problems = []
-    for version in sorted({serving_version(db, site) for (site,) in sites} - {STARTER_VERSION}):
-        path = model_path(folder, version)
-        if damage := _damage(folder, version, path.stat().st_ctime_ns if path.exists() else 0):
-            problems.append(f"The starter model is standing in: {damage}.")
-    return problems
-
-
-@lru_cache(maxsize=1024)
-def _damage(folder: Path, version: str, _changed_at: int) -> str | None:
-    try:
-        read_model(folder, version)
-    except ModelFileError as error:
-        return str(error)
-    return None
+def _model_problems(db: Database) -> list[str]:
+    """Serving models that a scorer could not load when it was last asked to."""
+    latest = db.execute(
+        """select site, wanted_model, model, max(s.id)
+        from (select * from snapshots where model is not null order by id desc limit ?) s
+        join threads t on t.id = s.thread group by site""",
+        [RECENT_SNAPSHOTS],
+    ).fetchall()
+    return [
+        f"The starter model is standing in on {site}: model {wanted} is missing, damaged or from another release. "
+        "Restore it, roll back or retrain."
+        for site, wanted, model, _ in latest
+        if model != wanted == serving_version(db, site)
+    ]

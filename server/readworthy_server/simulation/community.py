@@ -109,7 +109,7 @@ def _add_thread(db: Database, random: Random, discussion: Discussion, url: str |
 
 def _add_question(db: Database, thread: int, discussion: Discussion, is_open: bool) -> None:
     closes = discussion.opened + OPEN_SECONDS + (90 * DAY if is_open else 0)
-    questions.attach(db, thread, None, discussion.thread.title, discussion.thread.text, None, closes)
+    questions.attach(db, thread, discussion.thread.title, discussion.thread.text, None, closes)
     db.execute("update questions set opened = ? where thread = ?", [discussion.opened, thread])
     if not is_open:
         questions.resolve(db, thread, int(discussion.outcome), known_at=closes)

@@ -77,5 +77,6 @@ def pool_comments(db: Database, thread: int, comments: Sequence[Comment]) -> dic
 def _lightly_edited(db: Database, rows: list[int], text: str) -> int | None:
     for row in rows[:VERSIONS_COMPARED]:
         if is_small_edit(db.execute("select text from comments where id = ?", [row]).fetchone()[0], text):
+            db.execute("update comments set varies = 1 where id = ?", [row])
             return row
     return None

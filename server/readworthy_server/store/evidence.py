@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from readworthy_server import limits
 from readworthy_server.errors import ConflictError, NotFoundError
 from readworthy_server.store import counters
-from readworthy_server.store.questions import find_question, get_question
+from readworthy_server.store.questions import Question, find_question, get_question
 
 
 class Tip(NamedTuple):
@@ -71,7 +71,8 @@ class Visit:
         if len(probabilities) != question.size:
             raise ConflictError(f"probabilities: this question has {question.size} options")
         # A forecast that waited in the browser is kept; labels go by when it arrived.
-        if any(end is not None and at >= end for end in (question.closes, question.resolved)):
+        undated = question.state in ("resolved", "annulled") and question.resolved is None
+        if undated or any(end is not None and at >= end for end in (question.closes, question.resolved)):
             raise ConflictError(f"this question is {question.state} and takes no more forecasts")
         made = self.db["forecasts"].count_where("reader = ? and thread = ?", [self.reader, self.thread])
         if made >= limits.READER_FORECASTS:
@@ -114,9 +115,11 @@ def own_ratings(db: Database, reader: int, thread: int) -> dict[int, int]:
     return dict(db.execute(query, [thread, reader]))
 
 
-def own_forecast(db: Database, reader: int, thread: int) -> list[float] | None:
-    forecast = _latest_forecast(db, reader, thread)
-    return json.loads(forecast[1]) if forecast else None
+def own_forecast(db: Database, reader: int, question: Question) -> list[float] | None:
+    if not (forecast := _latest_forecast(db, reader, question.id)):
+        return None
+    probabilities: list[float] = json.loads(forecast[1])
+    return probabilities + [0.0] * (question.size - len(probabilities))  # a market can gain options
 
 
 def _latest_forecast(db: Database, reader: int, thread: int) -> tuple[float, str] | None:

@@ -64,9 +64,13 @@ def create_threads(db: Database) -> None:
             rating real,  -- an imported mean of `raters` ratings
             raters integer,
             editor_pick integer,
+            varies integer not null default 0,  -- pages have shown other wordings, so readers are not sent this one
             text text not null,
             unique (thread, comment_id, text_hash)
         );
+        create trigger reworded after update of text on comments when old.text != new.text begin
+            update comments set varies = 1 where id = new.id;
+        end;
         create table snapshots (  -- what one page sent; nothing here names the reader
             id integer primary key autoincrement,
             key_hash text not null unique,
@@ -123,8 +127,7 @@ def create_evidence(db: Database) -> None:
             resolved real,
             outcome text,  -- probabilities: one of them 1, unless a market resolved to its price
             annulled integer not null default 0,
-            market text,  -- 'manifold:SLUG' when it is refreshed from there
-            reader integer references readers on delete set null
+            market text  -- 'manifold:SLUG' when it is refreshed from there
         );
         create table tips (
             id integer primary key autoincrement,

@@ -68,20 +68,22 @@ def list_questions(db: Database, after: int, limit: int) -> list[Question]:
 def attach(
     db: Database,
     thread: int,
-    reader: int | None,
     title: str,
     text: str | None,
     options: list[str] | None,
     closes: float | None,
 ) -> None:
-    """A thread has one question. Attaching the same one again changes nothing."""
+    """A thread has one question, and attaching it again changes nothing.
+
+    Who attached it is not kept: on a forecasting site, merely opening the page does it.
+    """
     if existing := find_question(db, thread):
         if (existing.title, existing.options) != (title, options):
             raise ConflictError("this thread already has a question; an admin can correct or remove it")
         return
     db.execute(
-        "insert into questions (thread, reader, title, text, options, opened, closed) values (?, ?, ?, ?, ?, ?, ?)",
-        [thread, reader, title, text, json.dumps(options) if options else None, time.time(), closes],
+        "insert into questions (thread, title, text, options, opened, closed) values (?, ?, ?, ?, ?, ?)",
+        [thread, title, text, json.dumps(options) if options else None, time.time(), closes],
     )
 
 
@@ -95,6 +97,8 @@ def resolve(db: Database, thread: int, outcome: int, known_at: float | None = No
     question = get_question(db, thread)
     if not 0 <= outcome < question.size:
         raise ConflictError(f"outcome: this question's options are numbered 0 to {question.size - 1}")
+    if known_at is not None and known_at > time.time():
+        raise ConflictError("the outcome cannot become known in the future; give a past time in UTC, or none")
     # A correction keeps the first date: whoever forecast since then had been told an outcome.
     resolved = known_at if known_at is not None else question.resolved or time.time()
     _settle(
@@ -115,6 +119,11 @@ def remove(db: Database, thread: int) -> None:
     """Drop a question with its forecasts and readings, so that another can be attached."""
     reopen(db, thread)
     db.execute("delete from readings where comment in (select id from comments where thread = ?)", [thread])
+    db.execute(
+        """delete from witnesses where comment in (select id from comments where thread = :thread)
+        and reader not in (select reader from comments cross join ratings on comment = id where thread = :thread)""",
+        {"thread": thread},
+    )
     db.execute("delete from forecasts where thread = ?", [thread])
     db.execute("delete from questions where thread = ?", [thread])
 

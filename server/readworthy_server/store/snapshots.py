@@ -132,7 +132,7 @@ def _lookup(db: Database, secret: str, key: str) -> Snapshot | None:
 
 
 def _queue(db: Database, snapshot: int, site: str) -> None:
-    query = "update snapshots set queued_at = ?, wanted_model = ? where id = ?"
+    query = "update snapshots set queued_at = ?, wanted_model = ?, model = null where id = ?"
     db.execute(query, [time.time(), serving_version(db, site), snapshot])
 
 

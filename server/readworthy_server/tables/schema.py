@@ -11,7 +11,7 @@ import msgspec
 from readworthy_server.identity import UNNAMED_SITE
 from readworthy_server.tables import cells
 from readworthy_server.tables.options import quoted
-from readworthy_worker.records import split_net_score
+from readworthy_worker.records import votes_from
 
 Id = Annotated[str, cells.identifier]
 OptionalId = Annotated[str | None, cells.optional_identifier]
@@ -61,11 +61,7 @@ class CommentRow(ThreadRow, kw_only=True):
     thread_url: Annotated[str | None, cells.url] = None
 
     def __post_init__(self) -> None:
-        if self.likes is None and self.score is not None:
-            if self.dislikes is None:
-                self.likes, self.dislikes = split_net_score(self.score)
-            else:
-                self.likes = self.score + abs(self.dislikes)
+        self.likes, self.dislikes = votes_from(self.likes, self.dislikes, self.score)
         if (self.likes or 0) < 0 or (self.dislikes or 0) < 0:
             self._mend_negative_counts(self.likes or 0, self.dislikes or 0)
 

@@ -64,6 +64,7 @@ def test_one_reader_cannot_open_or_alter_anothers_thread(connect, store):
 
 def test_opening_a_thread_ties_nothing_to_the_reader(reader, store):
     key = reader.post("/threads", json=page()).json()["thread"]
+    assert "id" not in reader.put(f"/threads/{key}/question", json={"title": "The page's own?"}).json()
     assert [name for name, rows in reader.get("/me/export").json().items() if rows] == ["account"]
     dump = "\n".join(store.db.iterdump())
     assert key not in dump

@@ -96,8 +96,10 @@ def test_a_forecast_must_cover_every_option(reader, key):
     assert send(reader, *forecasts) == ["rejected", "applied"]
 
 
-def test_an_admin_resolves_corrects_annuls_and_reopens(connect, reader, key, question):
+@pytest.mark.usefixtures("question")
+def test_an_admin_resolves_corrects_annuls_and_reopens(connect, reader, key):
     admin = connect("admin")
+    [question] = admin.get("/admin/questions").json()["questions"]
     send(reader, event("forecast", key, probabilities=[0.2, 0.8]))
 
     def settle(outcome):
@@ -110,7 +112,8 @@ def test_an_admin_resolves_corrects_annuls_and_reopens(connect, reader, key, que
     assert send(reader, event("forecast", key, probabilities=[1, 0])) == ["rejected"]
     assert (settle("annulled"), settle(None)) == (("annulled", None), ("open", None))
     assert admin.put(f"/admin/questions/{question['id']}/outcome", json={"outcome": 2}).status_code == 409
-    assert [found["title"] for found in admin.get("/admin/questions").json()["questions"]] == ["Will it be built?"]
+    future = {"outcome": 1, "known_at": "2400-01-01T00:00:00Z"}
+    assert "future" in admin.put(f"/admin/questions/{question['id']}/outcome", json=future).json()["message"]
 
 
 def test_tips_come_once_each_with_their_chance_logged(reader, key, store):

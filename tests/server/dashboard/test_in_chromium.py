@@ -76,7 +76,7 @@ def page(playwright, chromium_path, server, tmp_path_factory):
             press(page, button)
             page.get_by_role("link", name="Export CSV").wait_for()
         with server.store.write() as db:
-            questions.attach(db, 1, None, MARKUP, f"</textarea>{MARKUP}", [MARKUP, FORMULA], None)
+            questions.attach(db, 1, MARKUP, f"</textarea>{MARKUP}", [MARKUP, FORMULA], None)
             readers.create_token(db, "reader", MARKUP)
         yield page
 

@@ -12,7 +12,7 @@ CLOSES = datetime(2020, 5, 1, 12, 30, 45, tzinfo=UTC).timestamp()
 def asked(store):
     thread = add_thread(store)
     with store.write() as db:
-        questions.attach(db, thread, None, "Who wins?", None, ["Red", "Green", "Blue"], CLOSES)
+        questions.attach(db, thread, "Who wins?", None, ["Red", "Green", "Blue"], CLOSES)
     return thread
 
 

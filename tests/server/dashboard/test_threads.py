@@ -90,7 +90,7 @@ def test_evidence_from_later_forecasts_is_called_a_proxy_and_kept_apart_from_pre
     thread, start = add_thread(server.store, texts=[THOUGHTFUL], site="proxy.example"), 1_600_000_000
     with server.store.write() as db:
         db.execute("update comments set time = ?, imported = 1 where thread = ?", [start, thread])
-        questions.attach(db, thread, None, "Will it?", None, None, None)
+        questions.attach(db, thread, "Will it?", None, None, None)
         create_token(db, "reader", "Ada")
         for delay, probabilities in ((-DAY, "[0.5, 0.5]"), (600, "[0.2, 0.8]")):
             db.execute(

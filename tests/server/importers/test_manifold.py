@@ -75,10 +75,13 @@ def select(store, query):
     return store.db.execute(f"select {query}").fetchall()
 
 
-def attach(store, slug, options=None):
+def attach(store, slug, options=None, forecast=True):
     with store.write() as db:
         thread = save_thread(db, Thread([], "manifold.markets", slug), None)
-        questions.attach(db, thread, None, "From the page", None, options, None)
+        questions.attach(db, thread, "From the page", None, options, None)
+        if forecast:
+            db["forecasts"].insert({"thread": thread, "time": 0, "received_at": 0, "probabilities": "[0.5, 0.5]"})
+    return thread
 
 
 def test_the_command_takes_every_page_of_comments_and_bets(store):
@@ -135,7 +138,7 @@ def test_a_refresh_follows_the_page_s_options_and_counts_no_bet_twice(store, man
     manifold.markets["rain"] |= CHOICES
     manifold.bets[:] = [bet(1, "dee", 0.5, 0.75, answerId="red")]
     refresh_markets(store)
-    assert select(store, "probabilities from forecasts") == [("[0.25, 0.75]",)]
+    assert select(store, "probabilities from forecasts where received_at is null") == [("[0.25, 0.75]",)]
 
     manifold.markets["rain"]["answers"] = [{"id": "green", "text": "Green", "createdTime": 3}, *CHOICES["answers"]]
     manifold.comments.append(said("c4", "dee", "Now I have a name."))
@@ -156,6 +159,22 @@ def test_a_refresh_resolves_markets_despite_bad_ones_and_then_leaves_them_alone(
     manifold.requests.clear()
     refresh_markets(store)
     assert manifold.requests == ["/v0/slug/gone"]
+
+
+def test_a_refresh_skips_markets_that_were_only_opened_or_that_an_admin_settled(store, manifold):
+    attach(store, "opened", forecast=False)
+    annulled, resolved = attach(store, "annulled"), attach(store, "resolved")
+    with store.write() as db:
+        questions.annul(db, annulled)
+        questions.resolve(db, resolved, 1)
+    refresh_markets(store)
+    assert manifold.requests == []
+
+
+def test_votes_on_a_comment_under_a_day_old_are_not_final(store, manifold):
+    manifold.comments[0]["createdTime"] = time.time() * 1000
+    import_market(store, "rain")
+    assert select(store, "likes from comments where comment_id = 'c1'") == [(None,)]
 
 
 def test_a_recent_resolution_can_be_overturned(store, manifold):

@@ -29,7 +29,7 @@ class Forum:
         return self.readers.get(name)
 
     def ask(self, options=None, closes=None):
-        questions.attach(self.db, self.thread, None, "Will it?", None, options, closes)
+        questions.attach(self.db, self.thread, "Will it?", None, options, closes)
 
     def resolve(self, outcome=1, at=1e9):
         questions.resolve(self.db, self.thread, outcome, at)

@@ -49,7 +49,7 @@ def test_after_30_days_only_threads_with_evidence_remain(store, reader):
     rated, asked = (open_thread(store, reader, name)[1] for name in ("rated", "asked"))
     with store.write() as db:
         rated.rate("a", 4, time.time(), None)
-        questions.attach(db, asked.thread, reader, "Will it?", None, None, None)
+        questions.attach(db, asked.thread, "Will it?", None, None, None)
     for days, kept in ((29, {"only-opened", "voted", "rated", "asked"}), (2, {"voted", "rated", "asked"})):
         age(store, days)
         prune(store)

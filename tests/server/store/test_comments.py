@@ -31,9 +31,18 @@ def test_a_page_names_its_own_site_and_thread():
 
 
 def test_an_address_keeps_only_what_names_the_thread():
-    url = "https://me:secret@Forum.example/view.php?t=7&sid=abc&f=2&utm_medium=mail#p9"
+    url = "https://me:secret@Forum.example/view.php?t=7&sid=0123456789abcdef01234567&f=2&utm_medium=mail#p9"
     assert canonical_url(url) == "https://forum.example/view.php?f=2&t=7"
     assert identify(url, None, None) == ("forum.example", "/view.php?f=2&t=7")
+
+
+def test_a_named_threads_address_drops_whatever_else_the_reader_had_in_it():
+    assert canonical_url("https://forum.example/item?id=7&key=secret", "7") == "https://forum.example/item?id=7"
+
+
+def test_story_ids_and_routes_in_the_fragment_keep_threads_apart():
+    ends = ("/article.pl?sid=101", "/article.pl?sid=202", "/#!/t/1", "/#!/t/2")
+    assert tuple(identify(f"https://forum.example{end}", None, None)[1] for end in ends) == ends
 
 
 @given(st.lists(st.sampled_from(["www", "old", "m", "Forum", "example"]), max_size=5).map(".".join))

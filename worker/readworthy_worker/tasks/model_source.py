@@ -31,9 +31,12 @@ class ModelSource:
             self.redis.set(_key(version), read_model(self.folder, version), ex=SECONDS_IN_REDIS)
 
     def _load(self, version: str) -> "Model":
-        from readworthy_worker.models import Model
+        from readworthy_worker.models import Model, ModelFormatError
 
-        return Model.starter() if version == STARTER_VERSION else Model.from_bytes(self._fetch(version), version)
+        try:
+            return Model.starter() if version == STARTER_VERSION else Model.from_bytes(self._fetch(version), version)
+        except ModelFormatError as error:
+            raise ModelFileError(f"model {version} cannot be used: {error}") from error
 
     def _fetch(self, version: str) -> bytes:
         try:

@@ -47,8 +47,6 @@ def resolve(thread: int) -> Response:
     outcome, known_at = request.form.get("outcome", type=int), fields.moment("known_at")
     if outcome is None:
         raise fields.FieldError("no outcome was chosen; choose one")
-    if known_at is not None and known_at > time.time():
-        raise fields.FieldError("the outcome cannot become known in the future; give a past time in UTC, or none")
     with current_store().write() as db:
         questions.resolve(db, thread, outcome, known_at)
     return _back(
