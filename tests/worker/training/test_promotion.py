@@ -4,7 +4,6 @@ from statistics import fmean
 
 import pytest
 
-from readworthy_server.labels.votes import vote_labels
 from readworthy_worker.models import Model
 from readworthy_worker.records import Label, LabelledThread
 from readworthy_worker.training import train
@@ -91,14 +90,9 @@ def test_a_lone_readers_hundred_ratings_on_three_threads_move_their_badges():
 
 
 def test_new_votes_do_not_wipe_out_the_readers_taste(first, rated):
-    def with_votes_for_rudeness(labelled):
-        for comment in labelled.thread.comments:
-            comment.likes, comment.dislikes = 9 * ("clueless" in comment.text), 0
-        return replace(labelled, labels=vote_labels(labelled.thread.comments))
-
-    model = retrain(rated + [with_votes_for_rudeness(t) for t in voted(12, first=50)], {SITE: first.model})[SITE].model
-    assert model.heads["quality"].provenance.threads.size == 20
-    assert favour(model, "joking") > 15
+    model = retrain(rated + voted(30, first=50), {SITE: first.model})[SITE].model
+    assert model.heads["quality"].provenance.threads.size == 38
+    assert favour(model, "joking") > favour(model, "according") + 15  # the votes like both as much
 
 
 def test_one_thread_is_too_little_and_the_report_says_what_it_takes():
