@@ -1,6 +1,7 @@
 """The forecasts and readings on one question that can count: none by banned readers, none after its end."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
@@ -27,8 +28,6 @@ class Forecast(NamedTuple):
     comment: int | None  # made from this one
     from_own_comment: bool
     chance: float | None  # as in Reading
-    imported: bool
-    readings_recorded: bool  # whether what this forecaster read is known
 
 
 class Reading(NamedTuple):
@@ -47,9 +46,9 @@ class Activity:
     forecasts: list[Forecast]  # oldest first
     readings: list[Reading]
 
-    @property
-    def outcome(self) -> Probabilities | None:
-        return None if self.question.annulled else self.question.outcome
+
+def outcome_of(question: Question) -> Probabilities | None:
+    return None if question.annulled else question.outcome
 
 
 def brier(probabilities: Probabilities, outcome: Probabilities) -> float:
@@ -63,22 +62,11 @@ def end_of(question: Question) -> float:
 
 
 def load_activity(db: Database, thread: int, reader: int | None = None) -> Activity | None:
-    """Everyone's, or one reader's. None when the thread has no question."""
+    """That of one reader, or of all whose readings are recorded. None when the thread has no question."""
     if not (question := find_question(db, thread)):
         return None
     values = {"thread": thread, "reader": reader, "end": end_of(question)}
     whose = "" if reader is None else "and readers.id = :reader"
-    forecasts = db.execute(
-        f"""select forecasts.reader, coalesce(readers.name, ''), forecasts.time, probabilities, previous,
-            forecasts.comment, {OWN_COMMENT}, chance, received_at is null,
-            received_at is not null or exists (select 1 from readings where readings.reader = forecasts.reader)
-        from forecasts left join readers on readers.id = forecasts.reader
-            left join comments on comments.id = forecasts.comment
-            left join tips on tips.id = forecasts.tip and tips.comment = forecasts.comment
-        where forecasts.thread = :thread and banned_at is null and coalesce(received_at, forecasts.time) <= :end {whose}
-        order by forecasts.time, forecasts.id""",
-        values,
-    )
     readings = db.execute(
         f"""select readings.reader, readings.comment, readings.time, before, after, import_key, chance
         from comments cross join readings on readings.comment = comments.id
@@ -88,17 +76,45 @@ def load_activity(db: Database, thread: int, reader: int | None = None) -> Activ
             and (readings.time is null or readings.time <= :end) {whose}""",
         values,
     )
+    recorded = """and (received_at is not null or forecasts.reader in (
+        select reader from comments cross join readings on comment = comments.id where thread = :thread))"""
     return Activity(
         question,
-        [
-            Forecast(who, name, time, _decode(now), _optional(previous), *rest)
-            for who, name, time, now, previous, *rest in forecasts
-        ],
+        _forecasts(db, whose or recorded, values),
         [
             Reading(who, comment, time, _optional(before), _optional(after), sitting, chance)
             for who, comment, time, before, after, sitting, chance in readings
         ],
     )
+
+
+def load_history(db: Database, question: Question) -> list[Forecast]:
+    """The imported forecasts of those whose readings are unknown."""
+    values = {"thread": question.id, "end": end_of(question)}
+    unknown = "and received_at is null and not exists (select 1 from readings where reader = forecasts.reader)"
+    history = _forecasts(db, unknown, values)
+    query = """select count(*) from forecasts where thread = :thread and received_at is null
+        and exists (select 1 from readings where reader = forecasts.reader)"""
+    # Where most imported forecasts come with readings, the few without are by people who read nothing.
+    return history if history and len(history) > db.execute(query, values).fetchone()[0] else []
+
+
+def _forecasts(db: Database, condition: str, values: Mapping[str, float | None]) -> list[Forecast]:
+    rows = db.execute(
+        f"""select forecasts.reader, coalesce(readers.name, ''), forecasts.time, probabilities, previous,
+            forecasts.comment, {OWN_COMMENT}, chance
+        from forecasts left join readers on readers.id = forecasts.reader
+            left join comments on comments.id = forecasts.comment
+            left join tips on tips.id = forecasts.tip and tips.comment = forecasts.comment
+        where forecasts.thread = :thread and banned_at is null and coalesce(received_at, forecasts.time) <= :end
+            {condition}
+        order by forecasts.time, forecasts.id""",
+        dict(values),
+    )
+    return [
+        Forecast(who, name, time, _decode(now), _optional(previous), *rest)
+        for who, name, time, now, previous, *rest in rows
+    ]
 
 
 def _optional(text: str | None) -> Probabilities | None:

@@ -1,12 +1,12 @@
 """Benefit as a label: weighed by question, and net of the drift towards resolution."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from readworthy_server.labels.effects import Effect
 from readworthy_server.labels.ratings import means
-from readworthy_server.labels.updates import Ledger, Update
+from readworthy_server.labels.updates import Update
 from readworthy_worker.records import Label
 
 PHASES = 3
@@ -14,20 +14,20 @@ PHASE_DOUBT = 4  # updates at the usual rate added to each phase, so that a thin
 QUESTION_WEIGHT = 20  # all updates on a question share one outcome, so together they weigh at most this
 
 
-def usual_rate(ledgers: list[Ledger]) -> float:
+def usual_rate(questions: Iterable[list[Update]]) -> float:
     """How often an update improves the Brier score, each question counting once."""
-    rates = [fmean(u.improved for u in ledger.updates) for ledger in ledgers if ledger.outcome and ledger.updates]
+    rates = [fmean(u.improved for u in updates) for updates in questions if updates and updates[0].change is not None]
     return fmean(rates) if rates else 0.5
 
 
-def benefit_labels(ledger: Ledger, effects: dict[int, Effect], usual: float) -> dict[int, Label]:
+def benefit_labels(updates: list[Update], effects: dict[int, Effect], usual: float) -> dict[int, Label]:
     """The usual rate, plus how much better a comment's updates did than the others made at that phase of the question.
 
     A label can therefore fall a little outside 0 to 1.
     """
     total = sum(effect.judged for effect in effects.values())
     scale = 1 / (1 + total / QUESTION_WEIGHT)
-    expected = means(_expectations(ledger.updates, usual)) if total else {}
+    expected = means(_expectations(updates, usual)) if total else {}
     return {
         row: Label(usual + effect.benefit - expected[row].value, scale * effect.judged, effect.updaters)
         for row, effect in effects.items()

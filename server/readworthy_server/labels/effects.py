@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from readworthy_server.labels.activity import load_activity
+from readworthy_server.labels.activity import load_activity, load_history, outcome_of
 from readworthy_server.labels.proxy import credit_windows
 from readworthy_server.labels.updates import Exposure, Ledger, credit_readings
+from readworthy_server.store.questions import find_question
 
 
 @dataclass(slots=True)
@@ -32,18 +33,22 @@ class Effect:
         return self.improved / self.judged if self.judged else None
 
 
-def question_ledger(db: Database, thread: int) -> Ledger:
-    """Every exposure and update on a thread's question; empty when it has none."""
+def reading_ledger(db: Database, thread: int) -> Ledger:
+    """The exposures and updates of those whose readings are recorded; empty when the thread has no question."""
     if not (activity := load_activity(db, thread)):
         return Ledger(None)
-    ledger = Ledger(activity.outcome)
-    history = [forecast for forecast in activity.forecasts if not forecast.readings_recorded]
-    # Where most imported forecasts come with readings, the few without are by people who read nothing.
-    if 2 * len(history) > sum(forecast.imported for forecast in activity.forecasts):
-        credit_readings(ledger, activity, [forecast for forecast in activity.forecasts if forecast.readings_recorded])
-        credit_windows(ledger, db, activity.question, history)
-    else:
-        credit_readings(ledger, activity, activity.forecasts)
+    ledger = Ledger(outcome_of(activity.question))
+    credit_readings(ledger, activity)
+    return ledger
+
+
+def history_ledger(db: Database, thread: int) -> Ledger:
+    """Those of everyone else. They count for a comment only where the reading ledger has nothing on it."""
+    if not (question := find_question(db, thread)):
+        return Ledger(None)
+    ledger = Ledger(outcome_of(question))
+    if history := load_history(db, question):
+        credit_windows(ledger, db, question, history)
     return ledger
 
 

@@ -25,7 +25,10 @@ def credit_windows(ledger: Ledger, db: Database, question: Question, history: li
         where thread = ? and imported and time < ? order by id""",
         [question.id, end_of(question)],
     )
+    replied_to = {forecast.comment for forecast in history if not forecast.from_own_comment}
     for row, author, posted in comments:
+        if row in replied_to:
+            continue  # it has direct evidence, which a window would only dilute
         for place in _near(times, posted):
             if not _by_author(history[place], author, posted):
                 exposure = ledger.expose(row, who[place], proxy=True)
@@ -41,7 +44,7 @@ def credit_windows(ledger: Ledger, db: Database, question: Question, history: li
         if forecast.from_own_comment:
             causes = []
         elif forecast.comment is not None:
-            causes = [ledger.expose(forecast.comment, who[place], proxy=True)]
+            causes = [ledger.expose(forecast.comment, who[place])]
         else:
             causes = preceding[place]
         if before:

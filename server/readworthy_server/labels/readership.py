@@ -8,7 +8,7 @@ from statistics import fmean
 from sqlite_utils import Database
 
 from readworthy_server.labels.benefit import benefit_labels, usual_rate
-from readworthy_server.labels.effects import effects, question_ledger
+from readworthy_server.labels.effects import effects, history_ledger, reading_ledger
 from readworthy_server.labels.fairness import reader_weights
 from readworthy_server.labels.ratings import corrected, imported_means, load_ratings, means
 from readworthy_server.labels.updates import Exposure
@@ -25,8 +25,8 @@ class ReaderLabels:
 
 def reader_labels(db: Database, threads: Iterable[int], community: set[int], tips_only: bool) -> ReaderLabels:
     """Ratings everywhere, and influence and benefit on the questions of `threads`."""
-    ledgers = [question_ledger(db, thread) for thread in threads]
-    exposures = [exposure for ledger in ledgers for exposure in ledger.exposures]
+    ledgers = [(history_ledger(db, thread), reading_ledger(db, thread)) for thread in threads]
+    exposures = [exposure for pair in ledgers for ledger in pair for exposure in ledger.exposures]
     weights = reader_weights(Counter(e.reader for e in exposures if e.reader), community, READINGS_ALLOWANCE)
     design = _design_weight([exposure.chance for exposure in exposures], tips_only)
 
@@ -34,13 +34,13 @@ def reader_labels(db: Database, threads: Iterable[int], community: set[int], tip
         return weights.get(exposure.reader or 0, 1.0) * design(exposure.chance)
 
     labels = ReaderLabels({"rating": _ratings(db, community, tips_only), "influence": {}, "benefit": {}}, set())
-    usual = usual_rate(ledgers)
-    for ledger in ledgers:
-        found = effects(filter(weigh, ledger.exposures), weigh)
+    usual = usual_rate(history.updates + read.updates for history, read in ledgers)
+    for history, read in ledgers:
+        found = effects(filter(weigh, history.exposures), weigh) | effects(filter(weigh, read.exposures), weigh)
         labels.by_target["influence"] |= {
             row: Label(e.influence, e.moved + e.unmoved, e.readers) for row, e in found.items()
         }
-        labels.by_target["benefit"] |= benefit_labels(ledger, found, usual)
+        labels.by_target["benefit"] |= benefit_labels(history.updates + read.updates, found, usual)
         labels.proxies.update(row for row, effect in found.items() if effect.proxy)
     return labels
 

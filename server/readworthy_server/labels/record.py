@@ -7,7 +7,7 @@ from statistics import fmean
 
 from sqlite_utils import Database
 
-from readworthy_server.labels.activity import Probabilities, brier, load_activity
+from readworthy_server.labels.activity import Probabilities, brier, load_activity, outcome_of
 from readworthy_server.labels.updates import Ledger, credit_readings
 from readworthy_server.store.questions import State
 
@@ -42,7 +42,7 @@ class CommentEffect:
     url: str | None
     title: str
     comment_id: str
-    excerpt: str
+    excerpt: str  # empty where pages differed, since the stored wording may not be the one that this reader saw
     change: float  # its share of the change in the Brier score, so below 0 helped
 
 
@@ -69,7 +69,7 @@ def forecaster_record(db: Database, reader: int) -> Record:
         activity = load_activity(db, thread, reader)
         if not activity or not activity.forecasts:
             continue
-        last, outcome = activity.forecasts[-1].probabilities, activity.outcome
+        last, outcome = activity.forecasts[-1].probabilities, outcome_of(activity.question)
         score = None if outcome is None else round(brier(last, outcome), DIGITS)
         results.append(QuestionResult(activity.question.title, url, activity.question.state, score, last))
         if outcome is None:
@@ -77,7 +77,7 @@ def forecaster_record(db: Database, reader: int) -> Record:
         # The chance of "no" only mirrors the chance of "yes".
         claims += list(zip(last, outcome, strict=False))[1 if len(outcome) == 2 else 0 :]
         ledger = Ledger(outcome)
-        credit_readings(ledger, activity, activity.forecasts)
+        credit_readings(ledger, activity)
         for update in ledger.updates:
             for row, share in update.credits.items():
                 changes[row] += share * (update.change or 0)
@@ -112,7 +112,7 @@ def _calibration(claims: list[tuple[float, float]]) -> list[CalibrationBin]:
 
 def _describe(db: Database, row: int, change: float) -> CommentEffect:
     url, title, comment_id, text = db.execute(
-        """select url, questions.title, comment_id, comments.text
+        """select url, questions.title, comment_id, iif(varies, '', comments.text)
         from comments join threads on threads.id = comments.thread join questions on questions.thread = threads.id
         where comments.id = ?""",
         [row],

@@ -67,8 +67,8 @@ class Ledger:
             cause.updates.append(update)
 
 
-def credit_readings(ledger: Ledger, activity: Activity, forecasts: list[Forecast]) -> None:
-    """Credit the updates among `forecasts`, and those that imported readings state, to what was read."""
+def credit_readings(ledger: Ledger, activity: Activity) -> None:
+    """Credit the updates among the forecasts, and those that imported readings state, to what was read."""
     sittings: defaultdict[object, list[Reading]] = defaultdict(list)
     readings: defaultdict[int, list[Reading]] = defaultdict(list)
     for reading in activity.readings:
@@ -85,7 +85,7 @@ def credit_readings(ledger: Ledger, activity: Activity, forecasts: list[Forecast
         stated.add(reader)
 
     by_reader: defaultdict[int, list[Forecast]] = defaultdict(list)
-    for forecast in forecasts:
+    for forecast in activity.forecasts:
         # Where readings state a reader's moves, their forecasts would count the same moves again.
         if forecast.reader is not None and forecast.reader not in stated:
             by_reader[forecast.reader].append(forecast)

@@ -10,15 +10,18 @@ from sqlite_utils import Database
 from readworthy_server.errors import ConflictError, NotFoundError, ReadworthyError
 from readworthy_server.settings import Settings
 from readworthy_server.store.database import Store
+from readworthy_server.terminal import inert
 from readworthy_worker.model_files import ModelFileError, read_model
 from readworthy_worker.records import STARTER_VERSION
 
 if TYPE_CHECKING:
     from readworthy_worker.models import Model
 
+SITES_NAMED = 20
+
 
 class DamagedModelError(ReadworthyError, ModelFileError):
-    """A version's file is missing or altered."""
+    """A version's file is missing, altered, or in another release's format."""
 
     status = 409
 
@@ -62,8 +65,9 @@ def load_model(settings: Settings, version: str) -> "Model":
 
 
 def is_intact(settings: Settings, version: str) -> bool:
+    """Whether its file is there, unaltered, and in a format that this release reads."""
     try:
-        return version == STARTER_VERSION or bool(_read(settings, version))
+        return version == STARTER_VERSION or bool(load_model(settings, version))
     except DamagedModelError:
         return False
 
@@ -103,6 +107,8 @@ def rollback(store: Store, site: str | None = None, version: str | None = None) 
     """Undo the last retrain that still serves, or return to a version (or a prefix of one); on one site if named."""
     with store.write() as db:
         history = promotions(db, site)
+        if not history and (sites := sorted({promotion.site for promotion in promotions(db)})):
+            raise NotFoundError(f"{site} has no trained model; these sites do: {inert(', '.join(sites[:SITES_NAMED]))}")
         before = {promotion.site: serving_version(db, promotion.site) for promotion in history}
         if version is None:
             _undo_last(db, history)

@@ -1,6 +1,7 @@
 import pytest
 
 from readworthy_server.labels import labelled_threads
+from readworthy_server.labels.observations import LONG_HISTORY
 from readworthy_server.labels.proxy import NEAREST_FORECASTS, WINDOW_SECONDS
 from readworthy_worker.records import Observed
 
@@ -42,9 +43,11 @@ def test_anonymous_trades_move_the_last_price(history):
 
 def test_a_bet_in_reply_is_credited_to_that_comment_alone_however_late(history):
     history.post("b", time=3 * POSTED, imported=1)
+    history.trade("passer-by", POSTED + 600, 0.1, previous=0.5)
     history.trade("r", 3 * POSTED + 600, 0.6, made_from="a", previous=0.5)
     seen = history.observed()
-    assert (seen["a"].influence, seen["a"].benefit, seen["b"].influence) == (1, 1, 0)
+    assert seen["a"] == Observed(influence=1, readers=1, benefit=1, updates=1, proxy=False)
+    assert seen["b"] == Observed(influence=0, readers=1, proxy=True)
 
 
 def test_comments_whose_windows_overlap_share_an_update(history):
@@ -86,3 +89,21 @@ def test_there_is_no_proxy_for_forecasters_whose_readings_are_recorded(history):
     history.read("judge", 1, "elsewhere", before=0.5, after=0.6)
     history.post()
     assert history.observed() == {}
+
+
+def test_a_real_reading_replaces_the_proxy_for_that_comment(history):
+    for number in range(10):
+        history.trade(f"r{number}", POSTED - 600, 0.5)
+    history.update("live", "a", 0.9, time=2 * POSTED)
+    assert history.observed() == {"a": Observed(influence=1, readers=1, benefit=1, updates=1)}
+    assert history.values("influence") == {"a": 1}
+
+
+def test_a_long_history_is_credited_afresh_when_it_or_its_outcome_changes(history):
+    for number in range(LONG_HISTORY):
+        history.trade("r", number, 0.5)
+    assert history.observed() == {}
+    history.trade("r", POSTED + 600, 0.6)
+    assert history.observed()["a"].benefit == 1
+    history.resolve(0)
+    assert history.observed()["a"].benefit == 0

@@ -51,3 +51,10 @@ def test_comments_get_their_share_of_each_change_once_the_question_resolves(aske
     found = record(asked)
     assert [(effect.comment_id, effect.change) for effect in found.helped] == [("b", -0.24), ("c", -0.24)]
     assert [(effect.excerpt, effect.change) for effect in found.misled] == [("The text of a.", 0.24)]
+
+
+def test_a_wording_that_the_reader_may_not_have_seen_is_not_quoted(asked):
+    asked.update("r", "a", 0.9)
+    asked.resolve(1)
+    asked.db["comments"].update(asked.rows["a"], {"varies": 1})
+    assert [(effect.comment_id, effect.excerpt) for effect in record(asked).helped] == [("a", "")]

@@ -159,11 +159,11 @@ times, rows, people = st.integers(0, 4000), st.integers(1, 4), st.integers(1, 3)
     st.lists(st.tuples(times, people, rows)),
 )
 def test_no_update_is_credited_more_than_once_and_every_share_is_a_share(forecasts, readings):
-    made = [Forecast(who, "", at, [1 - p, p], None, row, False, None, False, True) for at, who, p, row in forecasts]
+    made = [Forecast(who, "", at, [1 - p, p], None, row, False, None) for at, who, p, row in forecasts]
     made.sort(key=lambda forecast: forecast.time)
     read = [Reading(who, row, at, None, None, None, None) for at, who, row in readings]
     ledger = Ledger([0, 1])
-    credit_readings(ledger, Activity(None, made, read), made)
+    credit_readings(ledger, Activity(None, made, read))
 
     assert all(sum(update.credits.values()) == pytest.approx(1) for update in ledger.updates if update.credits)
     found = effects(ledger.exposures).values()

@@ -4,14 +4,16 @@ from readworthy_server.errors import ConflictError, NotFoundError
 from readworthy_server.learning import jobs, registry
 from readworthy_server.learning.registry import DamagedModelError, Switch, rollback
 from readworthy_worker.model_files import model_path, write_model
+from readworthy_worker.models import Model
 
 
 @pytest.fixture
 def versions(store):
     """Two retrains: the first promoted on sites a and b, the second on b and c."""
     made = []
-    for sites in ("ab", "bc"):
-        made.append(write_model(store.settings.models_folder, sites.encode()))
+    for sites, target in (("ab", "quality"), ("bc", "popularity")):
+        model = Model({target: Model.starter().heads[target]})
+        made.append(write_model(store.settings.models_folder, model.to_bytes()))
         job = jobs.request_retrain(store)
         with store.write() as db:
             for site in sites:
@@ -71,3 +73,15 @@ def test_a_damaged_model_can_be_left_but_not_returned_to(store, versions):
     with pytest.raises(DamagedModelError, match="roll back to another"):
         rollback(store, version=second)
     assert serving(store) == [first, first, "starter", "starter"]
+
+
+def test_a_mistaken_site_is_answered_with_the_real_ones(store, versions):
+    with pytest.raises(NotFoundError, match="these sites do: a, b, c"):
+        rollback(store, "d")
+
+
+def test_a_file_in_another_format_counts_as_damaged(settings):
+    version = write_model(settings.models_folder, b"readworthy model\n\xff")
+    assert not registry.is_intact(settings, version)
+    with pytest.raises(DamagedModelError, match="format 255"):
+        registry.load_model(settings, version)
