@@ -19,8 +19,11 @@ export const LIMITS = {
  */
 export const clip = (text, length) => (text.length > length ? text.slice(0, length).toWellFormed() : text);
 
-/** @param {Thread} thread */
-const addressOf = ({ url }) => clip(url.split("#")[0], LIMITS.URL_CHARACTERS);
+/**
+ * A fragment is kept only where a forum routes by it.
+ * @param {Thread} thread
+ */
+const addressOf = ({ url }) => clip(url.replace(/^([^#]*)#(?![/!]).*/, "$1"), LIMITS.URL_CHARACTERS);
 
 /** @param {Thread} thread */
 export const identityOf = (thread) => (thread.thread_id ? `${thread.site} ${thread.thread_id}` : addressOf(thread));

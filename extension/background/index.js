@@ -4,6 +4,7 @@
  */
 
 import { Failure } from "../api/failure.js";
+import { myNameOn } from "./names.js";
 import { flush, readOutbox, record, retryUntilDelivered, waiting } from "./outbox.js";
 import { currentPairing, pairedServer } from "./pairing.js";
 import { applySwitches, mayRead, siteOf, tellTabs, turnOff } from "./switches.js";
@@ -19,10 +20,10 @@ async function caughtUpServer() {
 /**
  * All that a content script can ask for.
  * @param {chrome.runtime.MessageSender} sender
- * @returns {Required<Transport> & {checkIn: () => Promise<void>}}
+ * @returns {Required<Transport> & {checkIn: () => Promise<{viewer: string | null}>}}
  */
 const callsFor = (sender) => ({
-  checkIn: async () => {},
+  checkIn: async () => ({ viewer: await myNameOn(siteOf(sender.tab?.url)) }),
   sendThread: async (snapshot) => (await caughtUpServer()).sendThread(snapshot),
   pollThread: async (key) => (await caughtUpServer()).pollThread(key),
   attachQuestion: async (key, question) => (await pairedServer()).attachQuestion(key, question),
@@ -76,9 +77,9 @@ chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(flush);
 chrome.permissions.onAdded.addListener(applySwitches);
 chrome.permissions.onRemoved.addListener(applySwitches);
-chrome.storage.local.onChanged.addListener(({ sites, pairing }) => {
+chrome.storage.local.onChanged.addListener(({ sites, pairing, names }) => {
   if (sites) applySwitches();
-  if (pairing) tellTabs("restart");
+  if (pairing || names) tellTabs("restart");
 });
 
 resume();

@@ -51,13 +51,9 @@ function stop() {
 }
 
 async function recheck() {
-  try {
-    await background("checkIn")();
-  } catch {
-    return;
-  }
-  if (overlay) return;
-  overlay = startOverlay(document, transport);
+  const welcome = await background("checkIn")().catch(() => null);
+  if (!welcome || overlay) return;
+  overlay = startOverlay(document, transport, welcome.viewer);
   // When the extension is reloaded or removed, Chrome leaves this script running and tells it nothing.
   orphanCheck = setInterval(() => chrome.runtime?.id || stop(), ORPHAN_CHECK_MS);
 }

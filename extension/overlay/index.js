@@ -28,9 +28,10 @@ function lingering(found, before) {
 /**
  * @param {Document} document
  * @param {Transport} transport
+ * @param {string | null} [viewer] The reader's name, for a page that does not show it.
  * @returns {{stop: () => Promise<unknown>, describe: () => string | null}} `stop` leaves the page as it was.
  */
-export function startOverlay(document, transport) {
+export function startOverlay(document, transport, viewer = null) {
   const running = new AbortController();
   const { signal } = running;
   /** @type {Thread | null} */
@@ -85,7 +86,7 @@ export function startOverlay(document, transport) {
     const found = findThread(document);
     watcher.scanned(findRoots(document), performance.now() - started, found !== null);
     await nextTask();
-    if (!signal.aborted) follow(found);
+    if (!signal.aborted) follow(found && { ...found, viewer: found.viewer ?? viewer });
   }
 
   function stop() {

@@ -59,7 +59,7 @@ export class Reader {
     this.session = session;
     this.overlay = overlay;
     this.#badges = new Badges(document, session, (id, button) => this.#card.toggle(id, button));
-    this.#card = new Card(session, signal);
+    this.#card = new Card(session, signal, () => this.#panel.freeWidth);
     this.tips = new Tips(session);
     this.#panel = new Panel(this);
     this.#shadow = createShadow(document, "panel");

@@ -21,6 +21,12 @@ const newEventId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((pa
 const commentsOf = (action) =>
   "comment_ids" in action ? action.comment_ids : action.comment_id ? [action.comment_id] : [];
 
+/**
+ * @param {string | null | undefined} a
+ * @param {string | null | undefined} b
+ */
+const sameName = (a, b) => Boolean(a && b && a.replace(/^@/, "").toLowerCase() === b.replace(/^@/, "").toLowerCase());
+
 export class Session {
   /** @type {State} */
   state = "scoring";
@@ -92,7 +98,7 @@ export class Session {
   score = (id) => this.#scores.get(id);
 
   /** @param {string} id */
-  isOwn = (id) => Boolean(this.thread.viewer) && this.#seen.get(id)?.author === this.thread.viewer;
+  isOwn = (id) => sameName(this.thread.viewer, this.#seen.get(id)?.author);
 
   /** @param {string} id */
   myRating(id) {

@@ -1,7 +1,9 @@
 /** What the extension's own pages share. */
 
 import { Failure } from "../api/failure.js";
+import { readOutbox } from "../background/outbox.js";
 import { h, say } from "../overlay/views/elements.js";
+import { counted } from "../overlay/wording.js";
 
 /** @import { Child } from "../overlay/views/elements.js" */
 
@@ -15,6 +17,12 @@ export const section = (title, ...children) => h("section", { "aria-label": titl
 
 /** @param {...Child} children */
 export const trouble = (...children) => h("div", { class: "trouble", role: "alert" }, ...children);
+
+/** The warning to give before ending a pairing; empty if nothing waits. */
+export async function lossWarning() {
+  const { outbox } = await readOutbox();
+  return outbox.length ? `${counted(outbox.length, "unsent change")} will be lost.` : "";
+}
 
 /** A place for an error, and a way to run what may cause one. */
 export function problemNote() {

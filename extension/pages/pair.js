@@ -5,7 +5,7 @@ import { Failure } from "../api/failure.js";
 import { emptyOutbox } from "../background/outbox.js";
 import { savePairing } from "../background/pairing.js";
 import { form, h, say } from "../overlay/views/elements.js";
-import { problemNote, section } from "./frame.js";
+import { lossWarning, problemNote, section } from "./frame.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/;
 
@@ -44,6 +44,8 @@ export function pairingForm(earlierServer) {
     // A code works once, so a double click must not spend it twice.
     submit.disabled = true;
     try {
+      const lost = await lossWarning();
+      if (lost && !confirm(`Pair again, as a new reader? ${lost}`)) return;
       const { token, notice } = await connect(server).pair(code.value.trim());
       await emptyOutbox();
       await savePairing({ server, token, notice });

@@ -1,10 +1,11 @@
 /** The toolbar button's popup: the switch for the current site. */
 
 import { Failure } from "../api/failure.js";
+import { myNameOn, saveMyName } from "../background/names.js";
 import { readOutbox } from "../background/outbox.js";
 import { currentPairing, pairedServer } from "../background/pairing.js";
 import { DISQUS, isGranted, isOn, nameOf, siteOf, turnOff, turnOn } from "../background/switches.js";
-import { button, fill, h, say } from "../overlay/views/elements.js";
+import { button, fill, form, h, say } from "../overlay/views/elements.js";
 import { counted } from "../overlay/wording.js";
 import { main, trouble } from "./frame.js";
 
@@ -38,6 +39,20 @@ async function describePage() {
 }
 
 /** @param {string} site */
+async function nameForm(site) {
+  const name = h("input", { type: "text", value: await myNameOn(site), autocomplete: "off" });
+  const note = h("p", { class: "muted", role: "status" }, "Keeps you from rating your own comments. It is never sent.");
+  const save = () => saveMyName(site, name.value.trim()).then(() => say(note, "Saved."));
+  const controls = h("div", { class: "actions" }, h("button", { type: "submit" }, "Save"));
+  return h(
+    "details",
+    {},
+    h("summary", {}, "Do you post here?"),
+    form(save, h("label", {}, "Your name on this site", name), note, controls),
+  );
+}
+
+/** @param {string} site */
 async function drawSwitch(site) {
   const [on, disqus] = await Promise.all([isOn(site), needsDisqus()]);
   const redraw = () => drawSwitch(site);
@@ -53,6 +68,7 @@ async function drawSwitch(site) {
     disqus && h("p", { class: "muted" }, "Its comments come from Disqus, which needs permission too."),
     on && disqus && button("Allow Disqus", allow, { class: "primary" }),
     toggle,
+    on && (await nameForm(site)),
   );
   toggle.focus();
 }

@@ -68,7 +68,7 @@ function moverSection(title, direction, movers) {
     h(
       "li",
       { class: "stack" },
-      h("blockquote", {}, mover.excerpt),
+      mover.excerpt !== "" && h("blockquote", {}, mover.excerpt),
       h(
         "p",
         { class: "muted" },

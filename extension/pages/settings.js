@@ -6,7 +6,7 @@ import { currentPairing, forgetPairing, pairedServer } from "../background/pairi
 import { DISQUS, isGranted, nameOf, sitesOn, turnOff } from "../background/switches.js";
 import { button, fill, h, say } from "../overlay/views/elements.js";
 import { counted } from "../overlay/wording.js";
-import { main, problemNote, section, trouble } from "./frame.js";
+import { lossWarning, main, problemNote, section, trouble } from "./frame.js";
 import { pairingForm } from "./pair.js";
 
 /** @import { Pairing } from "../background/pairing.js" */
@@ -36,9 +36,8 @@ async function deleteData() {
 }
 
 async function leave() {
-  const { outbox } = await readOutbox();
-  const lost = outbox.length ? ` ${counted(outbox.length, "unsent change")} will be lost.` : "";
-  if (confirm(`Unpair? Your data stays on the server, and only its owner can then delete it.${lost}`)) await unpair();
+  const lost = await lossWarning();
+  if (confirm(`Unpair? Your data stays on the server, and only its owner can then delete it. ${lost}`)) await unpair();
 }
 
 /** @param {Pairing} pairing */

@@ -15,6 +15,7 @@ from tests.extension.support import (
     launcher,
     open_card,
     open_panel,
+    open_popup,
     press,
     stop_service_worker,
     stored,
@@ -123,12 +124,12 @@ def test_a_change_that_is_refused_after_waiting_is_reported(browser, open_thread
     page = open_thread()
     panel = attach_question(page)
     relay.down = True
+    resolve(server, story, "annulled")
     press(panel, "Save forecast")
     expect(panel).to_contain_text(KEPT)
     page.close()
     settings = browser.own_page("settings")
     expect(settings.get_by_text("1 change waiting to be sent")).to_be_visible()
-    resolve(server, story, "annulled")
     relay.down = False
     browser.own_page("record")
     expect(settings.get_by_role("listitem").filter(has_text="A forecast:")).to_be_visible()
@@ -179,6 +180,21 @@ def test_a_question_that_cannot_be_forecast_is_not_attached(open_thread, relay):
     press(panel, "Attach question")
     expect(panel.get_by_role("alert")).to_contain_text("different options")
     assert relay.sent("/question") == []
+
+
+def test_a_reader_can_give_their_name_where_the_page_does_not_show_it(browser, relay, story):
+    browser.turn_on("https://anonymous.example")
+    page = browser.open(f"https://anonymous.example/item?id={story}", news(story))
+    first_overlay = page.wait_for_selector("readworthy-panel", state="attached")
+    popup = open_popup(browser, page)
+    popup.get_by_text("Do you post here?").click()
+    popup.get_by_label("Your name on this site").fill("@WRITER2")
+    press(popup, "Save")
+    until(page, lambda: not first_overlay.evaluate("panel => panel.isConnected"), "the overlay to start again")
+    expect(page.locator(SCORED)).to_have_count(len(THREAD))
+    expect(open_card(page, "2")).to_contain_text("This is your own comment")
+    expect(open_card(page, "4")).to_contain_text("Your rating")
+    assert "WRITER2" not in str(relay.requests)
 
 
 def test_a_forecasting_sites_question_is_attached_for_the_reader(browser, story):

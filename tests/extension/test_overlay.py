@@ -132,3 +132,9 @@ def test_any_tree_sorts_by_siblings_and_is_restored_exactly(page, rows):
     until(page, lambda: row_order(page) == expected(None), "the sorted order")
     page.evaluate("overlay.stop()")
     assert page.content() == before
+
+
+@pytest.mark.parametrize(("fragment", "kept"), [("#c12", ""), ("#c12#/x", ""), ("#/t/1", "#/t/1"), ("#!t/1", "#!t/1")])
+def test_a_fragment_names_a_thread_only_where_it_is_a_route(page, fragment, kept):
+    identity = "async (url) => (await import('/extension/api/snapshot.js')).identityOf({ url })"
+    assert page.evaluate(identity, f"{FORUM}/{fragment}") == f"{FORUM}/{kept}"

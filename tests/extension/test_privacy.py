@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from readworthy_server.store import readers
 from tests.extension.chromium import SCORED
 from tests.extension.forums import FORUM, THREAD, news, old_reddit
 from tests.extension.support import OURS, launcher, open_card, open_panel, open_popup, press, stored, until
@@ -55,6 +56,25 @@ def test_an_unpaired_reader_is_told_so_and_open_pages_start_once_paired(fresh_br
     expect(open_panel(page).get_by_role("button", name="Pair with a server")).to_be_visible()
     browser.pair(server.pairing_code())
     expect(page.locator(SCORED)).to_have_count(len(THREAD))
+
+
+def test_a_forgotten_reader_is_warned_before_pairing_again_drops_what_waits(fresh_browser, server, story):
+    browser = fresh_browser()
+    browser.pair(server.pairing_code())
+    browser.turn_on(FORUM)
+    page = browser.open(f"{FORUM}/item?id={story}", news(story))
+    expect(page.locator(SCORED)).to_have_count(len(THREAD))
+    with server.store.write() as db:
+        readers.set_banned(db, db.execute("select max(id) from readers").fetchone()[0], True)
+    press(open_card(page, "2"), "4 stars")
+    expect(launcher(page)).to_contain_text("Not paired")
+
+    settings, warnings = browser.own_page("settings"), []
+    settings.on("dialog", lambda dialog: warnings.append(dialog.message) or dialog.accept())
+    settings.get_by_label("Pairing code").fill(server.pairing_code())
+    press(settings, "Pair")
+    expect(page.locator(SCORED)).to_have_count(len(THREAD))
+    assert warnings == ["Pair again, as a new reader? 1 unsent change will be lost."]
 
 
 def test_nothing_is_sent_from_other_sites_or_private_pages(browser, open_thread, relay, story):

@@ -24,16 +24,17 @@ const within = (value, most) => Math.max(MARGIN, Math.min(value, most - MARGIN))
  * @param {DOMRect} body
  * @param {number} width
  * @param {number} height
+ * @param {number} right Where the free part of the window ends.
  */
-function spotFor(badge, body, width, height) {
+function spotFor(badge, body, width, height, right) {
   const level = within(badge.top, innerHeight - height);
-  const column = within(badge.left, innerWidth - width - 2 * MARGIN);
+  const column = within(badge.left, right - width);
   const spots = [
     { left: Math.max(body.right, badge.right) + 2 * MARGIN, top: level },
     { left: column, top: Math.max(body.bottom, badge.bottom) + MARGIN },
     { left: column, top: Math.min(body.top, badge.top) - height - MARGIN },
   ];
-  const fits = spots.find(({ left, top }) => top >= 0 && top + height <= innerHeight && left + width <= innerWidth);
+  const fits = spots.find(({ left, top }) => top >= 0 && top + height <= innerHeight && left + width <= right);
   return fits ?? { left: badge.right + MARGIN, top: level };
 }
 
@@ -47,6 +48,7 @@ function spotFor(badge, body, width, height) {
  */
 
 export class Card {
+  #freeWidth;
   #session;
   /** @type {Opened | null} */
   #open = null;
@@ -56,8 +58,10 @@ export class Card {
   /**
    * @param {Session} session
    * @param {AbortSignal} signal
+   * @param {() => number} freeWidth
    */
-  constructor(session, signal) {
+  constructor(session, signal, freeWidth) {
+    this.#freeWidth = freeWidth;
     this.#session = session;
     // The top layer is beyond the page's clipping, stacking and opacity.
     this.element = h("div", {
@@ -148,7 +152,7 @@ export class Card {
     if (Math.max(badge.bottom, body.bottom) < 0 || Math.min(badge.top, body.top) > innerHeight) return this.close();
     const { offsetWidth: width, offsetHeight: height, style } = this.element;
     if (!open.offset) {
-      const { left, top } = spotFor(badge, body, width, height);
+      const { left, top } = spotFor(badge, body, width, height, this.#freeWidth());
       open.offset = { x: left - badge.left, y: top + open.controls.offsetTop - badge.top };
     }
     // The controls keep their place under the pointer while the scores above them grow.

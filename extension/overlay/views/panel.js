@@ -201,6 +201,11 @@ export class Panel {
     for (const part of this.#parts) part.draw();
   }
 
+  /** The width of the window to the left of the panel. */
+  get freeWidth() {
+    return this.#body.hidden ? innerWidth : this.#body.getBoundingClientRect().left;
+  }
+
   #toggle() {
     const opening = Boolean(this.#body.hidden);
     this.#body.hidden = !opening;
