@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from readworthy_worker.features import Vocabulary, describe
+from readworthy_worker.features import FAMILIES, Vocabulary, describe
 from readworthy_worker.features.families import UnknownFamilyError, explain
 from readworthy_worker.features.key_index import KeyIndex
 from readworthy_worker.records import Comment, Thread
@@ -45,6 +45,14 @@ def test_concepts_are_every_hypernym_of_each_nouns_commonest_sense():
 
 def test_stems_are_counted_without_stop_words():
     assert values("stem", "I'm running, and she runs to the ponies' 2 barns") == {"run": 2, "poni": 1, "barn": 1}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_huge_thread_gives_the_same_rows_as_a_small_one(family):
+    texts = ["Oil prices will fall.", "", "Book a flight", "to book", "Why?", "oil", "The end"]
+    vocabulary = Vocabulary.fit(family, [batch_of(texts)])
+    small, huge = (vocabulary.transform(batch_of(texts * copies)).toarray() for copies in (1, 1000))
+    assert (huge == np.tile(small, (1000, 1))).all()
 
 
 def test_thresholds_count_comments_and_threads_across_batches():

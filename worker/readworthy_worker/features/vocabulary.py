@@ -11,7 +11,9 @@ from readworthy_worker.features.batch import Batch, describe
 from readworthy_worker.features.families import family_named
 from readworthy_worker.features.key_index import KeyIndex
 from readworthy_worker.text.arrays import Ints, Keys, owners
-from readworthy_worker.text.tokens import tally
+from readworthy_worker.text.tokens import Tokens, tally
+
+BLOCK_ROWS = 3000  # a huge thread is looked up in parts, since its n-grams take far more memory than its tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +52,20 @@ class Vocabulary:
 
     def transform(self, batch: Batch) -> "csr_array[np.float32]":
         """A row for each comment and a column for each feature."""
-        family = family_named(self.family)(batch.own)
+        if len(batch) <= BLOCK_ROWS:
+            return self._transform(batch.own)
+        blocks = (batch.own.rows(first, first + BLOCK_ROWS) for first in range(0, len(batch), BLOCK_ROWS))
+        return vstack([self._transform(block) for block in blocks], format="csr")
+
+    def _transform(self, tokens: Tokens) -> "csr_array[np.float32]":
+        family = family_named(self.family)(tokens)
         found, columns = self._index.find(family.keys)
-        counts = tally(family.rows[found], columns, len(batch), len(self))
+        counts = tally(family.rows[found], columns, len(tokens), len(self))
         values = counts.data
         if family.value == "presence":
             values = np.ones(counts.nnz)
         elif family.value == "share":
-            values = values / np.diff(batch.own.starts)[owners(counts.indptr)]
+            values = values / np.diff(tokens.starts)[owners(counts.indptr)]
         return csr_array((values.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape)
 
     def transform_all(self, batches: Sequence[Batch]) -> "csr_array[np.float32]":
