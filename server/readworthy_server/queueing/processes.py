@@ -56,7 +56,7 @@ def run_api(settings: Settings) -> None:
     waitress.serve(
         app,
         sockets=[listen(settings)],
-        threads=8,
+        threads=4,  # more only contend for the interpreter
         connection_limit=1000,
         asyncore_use_poll=True,
         recv_bytes=1 << 18,

@@ -27,9 +27,10 @@ def register_recording(app: Celery, store: Store) -> None:
     store.db.execute("pragma synchronous = normal")  # whatever a power cut takes from here is scored again
 
     @app.task(name=RECORD, shared=False)
-    def record(snapshot: int, wanted: str, model: str, scores: str) -> None:
+    def record(wanted: str, model: str, scored: list[tuple[int, str]]) -> None:
         with store.write() as db:
-            snapshots.record_scores(db, snapshot, wanted, model, scores.encode())
+            for snapshot, scores in scored:
+                snapshots.record_scores(db, snapshot, wanted, model, scores.encode())
 
     @app.task(name=HEARTBEAT, shared=False)
     def heartbeat(name: str, role: str) -> None:

@@ -34,6 +34,11 @@ class Snapshot:
     expired: bool  # its page and scores are gone, though events may still name it
 
 
+class Work(NamedTuple):
+    snapshot: int
+    model: str
+
+
 class Backlog(NamedTuple):
     threads: int
     comments: int
@@ -97,10 +102,10 @@ def scores_of(db: Database, snapshot: int) -> list[Score]:
     return msgspec.json.decode(row[0], type=list[Score]) if row else []
 
 
-def oldest_pending(db: Database, limit: int) -> dict[tuple[int, str], int]:
-    """Comment counts by snapshot and the model that it waits for."""
+def oldest_pending(db: Database, limit: int) -> dict[Work, int]:
+    """With their numbers of comments."""
     query = "select id, wanted_model, size from snapshots where queued_at is not null order by queued_at limit ?"
-    return {(snapshot, model): size for snapshot, model, size in db.execute(query, [limit])}
+    return {Work(snapshot, model): size for snapshot, model, size in db.execute(query, [limit])}
 
 
 def backlog(db: Database, until: float = float("inf")) -> Backlog:

@@ -16,10 +16,12 @@ SEARCH_SECONDS = 10
 
 
 @contextmanager
-def cpu_limit(thread: Thread) -> Iterator[None]:
-    """End this process if the block takes many times the CPU that a thread of this size needs."""
-    characters = len(thread.text) + sum(len(comment.text) for comment in thread.comments)
-    signal.setitimer(signal.ITIMER_PROF, 1 + len(thread.comments) / 1_000 + characters / 100_000)
+def cpu_limit(*threads: Thread) -> Iterator[None]:
+    """End this process if the block takes many times the CPU that threads of this size need."""
+    lengths = [len(thread.text) for thread in threads] + [
+        len(comment.text) for thread in threads for comment in thread.comments
+    ]
+    signal.setitimer(signal.ITIMER_PROF, 1 + len(lengths) / 1_000 + sum(lengths) / 100_000)
     try:
         yield
     finally:
