@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-from benchmarks.stock_recipe import stock_rate
 
 from benchmarks.serving import Client, Server, serving
+from benchmarks.stock_recipe import stock_rate
 from benchmarks.traffic import Page, pages
 from readworthy_server.tables.threads import read_threads
 
