@@ -40,7 +40,7 @@ def create_app(settings: Settings) -> APIFlask:
         version=version("readworthy"),
         spec_path=f"{API_ROOT}/openapi.json",
         docs_path=None,
-        static_folder=None,
+        static_folder=None,  # type: ignore[arg-type]
     )
     app.config.update(
         MAX_CONTENT_LENGTH=limits.REQUEST_BYTES, OPENAPI_VERSION="3.1.0", SPEC_DECORATORS=[app.auth_required(auth)]

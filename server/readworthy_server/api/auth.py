@@ -10,7 +10,6 @@ from readworthy_server.store.readers import Reader, find_by_token
 auth = HTTPTokenAuth(description="From `readworthy token`, or from pairing.")
 
 
-@auth.verify_token
 def _verify(token: str) -> Reader | None:
     if reader := find_by_token(current_store().db, token):
         g.reader, g.token = reader, token
@@ -18,7 +17,6 @@ def _verify(token: str) -> Reader | None:
     return reader
 
 
-@auth.get_user_roles
 def _role(reader: Reader) -> str:
     return reader.role
 
@@ -31,6 +29,10 @@ def _refuse(error: HTTPError) -> tuple[dict[str, object], int]:
         else "the token is missing, wrong or revoked; pair again"
     )
     return {"message": message, "detail": {}}, error.status_code
+
+
+auth.verify_token(_verify)
+auth.get_user_roles(_role)
 
 
 def current_reader() -> Reader:

@@ -31,7 +31,7 @@ def describe_own_error(error: ReadworthyError) -> Failure:
     return {"message": str(error), "detail": {}}, error.status, {"Retry-After": "2"} if error.status == 503 else {}
 
 
-def document_failures(spec: dict[str, Any]) -> dict[str, Any]:
+def document_failures(spec: Any) -> Any:
     """Add the failures that any operation can meet to the OpenAPI description."""
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/HTTPError"}}}
     for operations in spec["paths"].values():

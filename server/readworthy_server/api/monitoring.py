@@ -6,7 +6,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from readworthy_server.api.auth import auth
 from readworthy_server.api.context import current_store, services_of
-from readworthy_server.api.replies import StatusOut
+from readworthy_server.api.replies import StatusOut, also
 from readworthy_server.queueing.health import scoring_problem
 
 blueprint = APIBlueprint("monitoring", __name__, tag="Monitoring")
@@ -14,7 +14,7 @@ blueprint = APIBlueprint("monitoring", __name__, tag="Monitoring")
 
 @blueprint.get("/healthz")
 @blueprint.output(StatusOut)
-@blueprint.doc(responses={503: {"description": "It cannot", "content": {"application/json": {"schema": StatusOut}}}})
+@blueprint.doc(responses=also(503, "It cannot", StatusOut))
 def get_status() -> tuple[StatusOut, int]:
     """Check that the server can score."""
     problem = scoring_problem(current_store().db, current_store().settings)
@@ -23,9 +23,7 @@ def get_status() -> tuple[StatusOut, int]:
 
 @blueprint.get("/metrics")
 @blueprint.auth_required(auth, roles=["admin"])
-@blueprint.doc(
-    responses={200: {"description": "The text format", "content": {"text/plain": {"schema": {"type": "string"}}}}}
-)
+@blueprint.doc(responses=also(200, "The text format", {"type": "string"}, "text/plain"))
 def get_metrics() -> Response:
     """Get Prometheus metrics."""
     return Response(services_of(current_app).metrics.render(), content_type=CONTENT_TYPE_LATEST)

@@ -13,6 +13,11 @@ from readworthy_server.queueing.health import Health
 from readworthy_server.store.questions import Question, State
 
 
+def also(status: int, description: str, schema: object, kind: str = "application/json") -> Any:
+    """A further reply for an operation's OpenAPI description."""
+    return {status: {"description": description, "content": {kind: {"schema": schema}}}}
+
+
 class QuestionFields(BaseModel):
     title: str
     text: str | None

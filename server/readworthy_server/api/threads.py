@@ -9,7 +9,7 @@ from readworthy_server.api.auth import auth, charge_for, current_reader, current
 from readworthy_server.api.bodies import QuestionIn, ThreadIn, TipRequest
 from readworthy_server.api.context import current_store, wake_dispatcher
 from readworthy_server.api.fields import seconds
-from readworthy_server.api.replies import QuestionOut, ThreadOut, TipOut
+from readworthy_server.api.replies import QuestionOut, ThreadOut, TipOut, also
 from readworthy_server.badges import badges_of
 from readworthy_server.identity import canonical_url
 from readworthy_server.queueing.health import scoring_problem
@@ -19,7 +19,7 @@ from readworthy_server.store.evidence import Visit, own_forecast
 blueprint = APIBlueprint("threads", __name__, tag="Threads")
 
 COMMENTS_PER_MILLISECOND = 12
-_PENDING = {202: {"description": "Stored, and not scored yet", "content": {"application/json": {"schema": ThreadOut}}}}
+_PENDING = also(202, "Stored, and not scored yet", ThreadOut)
 
 
 @blueprint.post("/threads")

@@ -33,7 +33,8 @@ def create_celery(broker_url: str | None, home: Path, polling_seconds: float = 0
         worker_enable_prefetch_count_reduction=False,
     )
     # The read and write URLs, unlike `broker_url`, cannot be overridden by another program's CELERY_BROKER_URL.
-    app.conf.broker_read_url = app.conf.broker_write_url = broker_url or "filesystem://localhost"
+    url = broker_url or "filesystem://localhost"
+    app.conf.update(broker_read_url=url, broker_write_url=url)
     if broker_url:
         app.conf.broker_transport_options = REDIS_TIMEOUTS | {
             "global_keyprefix": REDIS_PREFIX,

@@ -13,19 +13,19 @@ from kombu.utils.json import dumps, loads
 log = logging.getLogger(__name__)
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
+class Channel(filesystem.Channel):
     supports_fanout = False  # nothing is broadcast, so there are no exchange files to damage
 
-    def _put(self, queue: str, payload: Any, **_: Any) -> None:
+    def _put(self, queue: str, message: Any, **_: Any) -> None:
         # kombu writes in place, where a consumer can take the file before it is whole.
         partial = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.partial")
         try:
-            partial.write_text(dumps(payload), encoding="utf-8")
+            partial.write_text(dumps(message), encoding="utf-8")
             partial.rename(partial.with_suffix(".msg"))
         finally:
             partial.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # kombu claims a message by moving it to the system's temporary folder, where comments do not belong.
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
@@ -43,5 +43,5 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
         raise Empty
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel
