@@ -16,11 +16,11 @@ log = logging.getLogger(__name__)
 class Channel(filesystem.Channel):
     supports_fanout = False  # nothing is broadcast, so there are no exchange files to damage
 
-    def _put(self, queue: str, message: Any, **_: Any) -> None:
+    def _put(self, queue: str, payload: Any, **_: Any) -> None:  # type: ignore[override]
         # kombu writes in place, where a consumer can take the file before it is whole.
         partial = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.partial")
         try:
-            partial.write_text(dumps(message), encoding="utf-8")
+            partial.write_text(dumps(payload), encoding="utf-8")
             partial.rename(partial.with_suffix(".msg"))
         finally:
             partial.unlink(missing_ok=True)
