@@ -52,7 +52,7 @@ def test_wording_is_named_by_the_comments_own_strongest_term():
 
 def test_contributions_add_up_to_the_badge_and_the_largest_is_among_the_reasons(model):
     batch = threads(4)
-    head, inputs = model.heads["quality"], Inputs.of(describe(batch), model.vocabularies, ["prose"])
+    head, inputs = model.heads["quality"], Inputs.of(describe(batch), model.vocabularies, ["prose", "whole"])
     parts = assess(head, inputs).contributions
     scores = [score for thread in model.score(batch) for score in thread]
     assert [s.quality for s in scores] == pytest.approx(percentile(head.intercept + sum(parts.values())), abs=0.01)

@@ -14,10 +14,9 @@ JUMBLE_NATS = -5  # so many tokens of real prose add up to about +12, and shuffl
 BARE_WORDS = 8  # in a row, without one "the", "is" or comma
 BARE_LIST_TOKENS = 32  # in a row, with commas but still no "the" or "is"
 
-EMPTY_DENSITY = 0.04  # specific words per word; ordinary prose has about five times this
+EMPTY_DENSITY = 0.03  # specific words per word; ordinary prose has about five times this
 DENSITY_OFFSET = 3
-TYING_SPECIFICITY = 0.6  # a vaguer word does not tie two sentences together
-LENIENT_TYING_SPECIFICITY = 0.3  # where the topic is unknown, there is less ground to call a sentence unrelated
+TYING_SPECIFICITY = 0.25  # a vaguer word does not tie two sentences together
 MIN_TAIL_WORDS = 12
 MIN_PADDING_TOKENS = 10
 WORDS_PER_SPECIFIC = 12
@@ -106,17 +105,17 @@ def without_filler(tokens: Tokens, mentions: Mentions, filler: Bools) -> Tokens:
     return tokens.keep(~(padding & (tokens.count(padding) >= MIN_PADDING_TOKENS)[tokens.row]))
 
 
-def find_filler(mentions: Mentions, relevant: Bools, has_topic: Bools) -> Bools:
+def find_filler(mentions: Mentions, relevant: Bools, rows: int) -> Bools:
     """For each sentence, whether it names nothing, or lies in an ending that has no tie to anything before it.
 
     `relevant` marks the mentions that the article, the parent or the thread shares. An opening sentence always counts.
     """
     row, words = mentions.sentence_row, mentions.sentence_words
-    rows, count, numbers = len(has_topic), len(row), np.arange(len(row))
+    count, numbers = len(row), np.arange(len(row))
     opening = np.diff(row, prepend=-1) > 0
     is_empty = np.bincount(mentions.first, mentions.specificity, count) < EMPTY_DENSITY * (words + DENSITY_OFFSET)
 
-    ties = mentions.specificity >= np.where(has_topic, TYING_SPECIFICITY, LENIENT_TYING_SPECIFICITY)[mentions.row]
+    ties = mentions.specificity >= TYING_SPECIFICITY
     last_relevant = np.full(rows, -1)
     np.maximum.at(last_relevant, mentions.row[ties & relevant], mentions.last[ties & relevant])
     spans = np.bincount(mentions.first[ties] + 1, minlength=count + 1)

@@ -22,6 +22,7 @@ STYLE_OF_PROSE = (
 GENERIC_WEIGHT = 0.25  # of a word such as "think", when two texts are compared
 MIN_TOPIC_STEMS = 2
 THEME_SHARE = 0.08  # of the other top-level comments
+THEME_SPECIFICITY = 0.6
 WORDS_PER_STEM = 1.5
 
 
@@ -50,8 +51,10 @@ def find_substance(batch: Batch, copies: Copies) -> tuple[Tokens, dict[str, Floa
     opens = ~is_reply & (distinct > 0)
     others = np.bincount(batch.thread, opens)[batch.thread] - opens
     is_theme = users >= np.maximum(THEME_SHARE * others, 1)[rows]
+    # A thread has many themes, so vague words match one by luck. They count only where there is no topic to go by.
+    is_theme &= (mentions.specificity >= THEME_SPECIFICITY) | ~has_topic[rows]
 
-    filler = find_filler(mentions, in_article | in_topic | is_theme, has_topic)
+    filler = find_filler(mentions, in_article | in_topic | is_theme, count)
     said = ~filler[mentions.first]
 
     def total(per_mention: Floats | Bools) -> Floats:

@@ -82,20 +82,22 @@ class Explainer:
 
     @cached_property
     def _ranked_terms(self) -> tuple[Ints, dict[int, str]]:
-        """Each n-gram's rank by weight, signed like the weight; 0 for punctuation and the likes of "of the"."""
+        """Each n-gram's rank by weight, signed like the weight; 0 for one that tells a reader nothing."""
         assert self._ngrams is not None
         weights = np.sum([terms.aligned(self._ngrams) for terms in self._terms], axis=0)
-        table = lexicon()
-        is_stop = table.entries["is_stop"].tolist()
-        columns = [
-            column
-            for column in np.argsort(np.abs(weights), kind="stable")[np.count_nonzero(weights == 0) :].tolist()
-            if (name := self._ngrams.names[column]).replace(" ", "").replace("'", "").isalpha()
-            and not all(is_stop[table.row.get(word, 0)] for word in name.split())
-        ]
+        by_size = np.argsort(np.abs(weights), kind="stable")[np.count_nonzero(weights == 0) :]
+        columns = [column for column in by_size.tolist() if is_telling(self._ngrams.names[column])]
         ranks = np.zeros(len(weights), np.int32)
         ranks[columns] = np.arange(1, len(columns) + 1) * np.sign(weights[columns])
         return ranks, {rank: self._ngrams.names[c] for c, rank in zip(columns, ranks[columns].tolist(), strict=True)}
+
+
+def is_telling(ngram: str) -> bool:
+    """Whether it is all words, and more than the likes of "of the"."""
+    table = lexicon()
+    is_stop = table.entries["is_stop"]
+    is_words = ngram.replace(" ", "").replace("'", "").isalpha()
+    return is_words and not all(is_stop[table.row.get(word, 0)] for word in ngram.split())
 
 
 def _largest(sizes: Floats) -> Ints:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from readworthy_worker.models.additive import Additive, Curve, Terms, damping
 from readworthy_worker.models.inputs import Inputs, View
+from readworthy_worker.models.reasons import is_telling
 from readworthy_worker.text.arrays import Floats, Ints
 from readworthy_worker.training.losses import Loss
 
@@ -31,6 +32,7 @@ class Recipe:
     term_penalty: float = 5
     view: View = "whole"
     screen: float = 0  # if set, only terms with at least this t statistic are fitted
+    telling_only: bool = False  # whether screening drops n-grams that any filler has, such as "of the"
 
 
 class Start(NamedTuple):
@@ -66,6 +68,9 @@ def fit_additive(
         known, nothing = np.vstack([dense, length]), sparse[:, :0]
         scores = _solve(loss, offset, known, nothing, np.append(penalties, np.ones(len(length)))) @ known + offset
         kept = _significant(sparse, loss, scores, recipe.screen)
+        if recipe.telling_only:
+            names = inputs.vocabularies["ngram"].names
+            kept = kept[[is_telling(names[column]) for column in columns[kept].tolist()]]
         sparse, columns = sparse[:, kept], columns[kept]
     penalties = np.append(penalties, np.full(len(columns), recipe.term_penalty))
     solution = _solve(loss, offset, dense, sparse, penalties)

@@ -16,7 +16,9 @@ PRIOR = Recipe(("substance", *STYLE), _PRIOR_TERMS, curve_penalty=250, term_pena
 PRIORS_FROM_READERS = {
     "readers": replace(PRIOR, curve_penalty=60, term_penalty=0.3),
     # Few terms, so it is safe to look for them in asides too, where a joke or an insult often is.
-    "readers’ key terms": Recipe(PRIOR.features, {"ngram": 1.0}, curve_penalty=100, term_penalty=1, screen=3),
+    "readers’ key terms": Recipe(
+        PRIOR.features, {"ngram": 1.0}, curve_penalty=100, term_penalty=1, screen=3, telling_only=True
+    ),
 }
 PRIOR_FROM_LENGTH = Recipe(("substance",))
 # The starter model serves sites that it has never seen. Wording and tone do not carry over to them; these do.
