@@ -148,10 +148,10 @@ def test_a_question_is_resolved_and_removing_it_takes_a_second_step(page):
 
 def test_a_pasted_thread_is_ranked(page):
     menu(page, "Start")
-    page.get_by_label(re.compile("Comments")).fill(f"{MARKUP}\n\n{' '.join(SENTENCES[::2])}\n\nlol")
+    page.get_by_label(re.compile("Comments")).fill(f"lol\n\n{MARKUP}\n\n{' '.join(SENTENCES[::2])}")
     press(page, "Rank the comments")
     expect(page.locator(".ranked > li")).to_have_count(3, **PATIENTLY)
-    expect(page.locator(".ranked > li").first).to_contain_text("council")
+    expect(page.locator(".ranked > li").last).to_contain_text("lol")
     assert_text_stayed_text(page)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from readworthy_server.learning import jobs, registry
 from readworthy_worker.model_files import write_model
+from readworthy_worker.models import Model
 from tests.server.dashboard.support import words
 
 VERDICT = {
@@ -20,7 +21,8 @@ VERDICT = {
 @pytest.fixture
 def versions(store):
     """Two retrains that each promoted a version on two sites."""
-    made = [write_model(store.settings.models_folder, content) for content in (b"older", b"newer")]
+    models = [Model({target: Model.starter().heads[target]}) for target in ("quality", "popularity")]
+    made = [write_model(store.settings.models_folder, model.to_bytes()) for model in models]
     for version in made:
         job = jobs.request_retrain(store).id
         with store.write() as db:
