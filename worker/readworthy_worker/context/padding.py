@@ -12,7 +12,7 @@ from readworthy_worker.text.tokens import Tokens
 JUMBLE_TOKENS = 12
 JUMBLE_NATS = -5  # so many tokens of real prose add up to about +12, and shuffled to about -12
 BARE_WORDS = 8  # in a row, without one "the", "is" or comma
-BARE_LIST_TOKENS = 32  # in a row, with commas but still no "the" or "is"
+BARE_LIST_TOKENS = 32  # in a row, with commas but at most one "the" or "is"
 
 EMPTY_DENSITY = 0.03  # specific words per word; ordinary prose has about five times this
 DENSITY_OFFSET = 3
@@ -34,7 +34,7 @@ def find_salad(tokens: Tokens) -> Bools:
     salad = np.zeros(len(ids), np.bool_)
     _mark(salad, tokens, affinity, JUMBLE_TOKENS, JUMBLE_NATS * STEPS_PER_NAT)
     _mark(salad, tokens, (~words.is_content & (words.kind != Kind.STOP))[ids], BARE_WORDS, 0)
-    _mark(salad, tokens, (words.is_stop | (words.kind == Kind.NUMBER))[ids], BARE_LIST_TOKENS, 0)
+    _mark(salad, tokens, (words.is_stop | (words.kind == Kind.NUMBER))[ids], BARE_LIST_TOKENS, 1)
     return salad
 
 
