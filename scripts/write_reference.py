@@ -91,7 +91,7 @@ def reference() -> str:
         "\n## Endpoints\n\n[HTTP API](api.md) shows them in use.\n",
         *endpoints(),
         "\n## Commands\n",
-        *commands(main, click.Context(main, info_name="readworthy")),
+        *commands(main, click.Context(main, info_name="readworthy", **main.context_settings)),
     ]
     return "\n".join(lines)
 

@@ -125,9 +125,8 @@ def test_the_first_start_prints_a_sign_in_link_and_ctrl_c_stops_everything(tmp_p
         link = wait_for(lambda: re.search(r"http://\S+/sign-in\?code=\S+", server.log.read_text()))[0]
         assert httpx.get(link, trust_env=False).status_code < 400
         children = server.children()
-        listening = {
-            c.laddr.ip for child in children for c in child.net_connections() if c.status == psutil.CONN_LISTEN
-        }
+        pids = {child.pid for child in children}
+        listening = {c.laddr.ip for c in psutil.net_connections() if c.status == "LISTEN" and c.pid in pids}
         assert listening == {"127.0.0.1"}
     assert server.process.returncode == 0
     assert all_ended(children)
