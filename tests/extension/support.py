@@ -69,6 +69,7 @@ def sort_by(page, score):
 
 def dim_below(page, quality):
     slider = open_panel(page).get_by_label("Dim weak comments")
+    expect(slider).to_be_visible()  # `press` does not wait, and the slider appears with the scores
     slider.press("End")
     for _ in range((95 - quality) // 5):
         slider.press("ArrowLeft")
