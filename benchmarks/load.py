@@ -85,7 +85,7 @@ def summary(clients: list[Client]) -> str:
 @click.option("--readers", default=100, show_default=True)
 @click.option("--seconds", default=300.0, show_default=True)
 @click.option("--broker", help="The URL of a Redis of your own.")
-@click.option("--flood", is_flag=True, help="Add one reader who floods the server on four connections.")
+@click.option("--flood", is_flag=True, help="Add one reader who floods the server on twenty connections.")
 def main(corpus: Path, readers: int, seconds: float, broker: str | None, flood: bool) -> None:
     threads = read_threads(corpus)
     stock, crowd = stock_rate(threads), Crowd(pages(threads))
@@ -93,7 +93,7 @@ def main(corpus: Path, readers: int, seconds: float, broker: str | None, flood: 
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder), broker_url=broker) as server:
         clients = [server.client() for _ in range(readers)]
         token = server.token()
-        flooders = [Client(server.settings.port, token) for _ in range(4 * flood)]
+        flooders = [Client(server.settings.port, token) for _ in range(20 * flood)]
         with ThreadPoolExecutor(readers + len(flooders)) as pool:
             started = time.perf_counter()
             running = [pool.submit(crowd.read, client) for client in clients]
